@@ -1,0 +1,1 @@
+"""Engines and column types for four databases. Knows nothing of boards."""

@@ -1,0 +1,83 @@
+"""Column types that store and compare alike on SQLite, PostgreSQL, MySQL and MariaDB."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Boolean, DateTime, Dialect, String, Text, TypeDecorator
+from sqlalchemy.types import TypeEngine
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+def is_mysql(dialect: Dialect) -> bool:
+    return dialect.name in ("mysql", "mariadb")
+
+
+def _exact_collation(dialect: Dialect) -> str:
+    # The default collations make "a", "A" and "a " one key. A mysql:// URL may reach MariaDB, so ask the server.
+    return "utf8mb4_nopad_bin" if getattr(dialect, "is_mariadb", False) else "utf8mb4_0900_bin"
+
+
+class UtcDateTime(TypeDecorator[datetime]):
+    """An instant, returned as aware UTC with microseconds."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
+        if is_mysql(dialect):
+            from sqlalchemy.dialects.mysql import DATETIME
+
+            return DATETIME(fsp=6)
+        return self.impl_instance
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        if value is None:
+            return None
+        if value.tzinfo is None:
+            raise ValueError(f"{value} has no time zone; use utc_now() or an aware datetime")
+        return value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        if value is None:
+            return None
+        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+
+
+class ExactString(TypeDecorator[str]):
+    """`VARCHAR(length)` that tells case and trailing spaces apart."""
+
+    impl = String
+    cache_ok = True
+
+    def __init__(self, length: int) -> None:
+        super().__init__(length)
+        self.length = length
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
+        return String(self.length, collation=_exact_collation(dialect) if is_mysql(dialect) else None)
+
+
+class LongText(TypeDecorator[str]):
+    """Text of any length; MySQL's `TEXT` stops at 64 KiB."""
+
+    impl = Text
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
+        if is_mysql(dialect):
+            from sqlalchemy.dialects.mysql import LONGTEXT
+
+            return LONGTEXT(collation=_exact_collation(dialect))
+        return self.impl_instance
+
+
+CompatBoolean = Boolean()
+CompatDateTimeTZ = UtcDateTime()
+CompatText = LongText()
+
+
+def compat_string(length: int) -> ExactString:
+    return ExactString(length)

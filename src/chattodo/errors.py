@@ -1,0 +1,32 @@
+"""The one error that every part of the workspace raises for a refusal that a caller can act on."""
+
+from typing import Any
+
+
+class BoardError(Exception):
+    """A refused call: a stable `code`, a `message` for people, and the HTTP `status` that goes with it.
+
+    `details` holds further plain data for programs, such as the fields that clashed.
+    """
+
+    def __init__(self, code: str, message: str, status: int = 400, details: dict[str, Any] | None = None) -> None:
+        super().__init__(code, message, status, details)
+        self.code = code
+        self.message = message
+        self.status = status
+        self.details = details or {}
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def invalid(message: str) -> BoardError:
+    return BoardError("invalid_input", message)
+
+
+def not_found(message: str) -> BoardError:
+    return BoardError("not_found", message, 404)
+
+
+def over_limit(message: str) -> BoardError:
+    return BoardError("limit_exceeded", message, 413)

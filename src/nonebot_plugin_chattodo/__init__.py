@@ -1,0 +1,1 @@
+"""ChatTodo boards in group chat."""
