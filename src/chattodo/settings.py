@@ -1,0 +1,122 @@
+"""Settings, from the environment and then from a profile's dotenv file."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from chattodo.errors import BoardError
+
+PREFIX = "CHATSITE_TODO_"
+DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def home() -> Path:
+    return Path(os.environ.get("CHATARCH_HOME") or "~/.chatarch").expanduser()
+
+
+def origin_of(url: str) -> str:
+    """The origin of `url`, spelt as a browser sends it."""
+    parts = urlsplit(url.strip())
+    if parts.scheme not in DEFAULT_PORTS or not parts.hostname:
+        raise ValueError("must be an address that starts with http:// or https://")
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname.encode("idna").decode()
+    port = "" if parts.port in (None, DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
+    return f"{parts.scheme}://{host}{port}"
+
+
+Origin = Annotated[str, AfterValidator(origin_of)]
+
+
+class Settings(BaseSettings):
+    """Every setting. `model_fields_set` names those that the environment, the file or the caller gave."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_ignore_empty=True,
+        env_file_encoding="utf-8-sig",
+        extra="ignore",
+        frozen=True,
+        hide_input_in_errors=True,
+        validate_by_name=True,
+    )
+
+    host: str = "127.0.0.1"
+    port: int = Field(18086, ge=0, le=65535)
+    public_url: Origin | None = None
+    allowed_origins: Annotated[tuple[Origin, ...], NoDecode] = ()
+    trusted_proxies: str = "127.0.0.1,::1"
+    access_log: bool = False
+
+    data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
+        default_factory=lambda: home() / "chatsite" / "todo"
+    )
+    database_url: str | None = Field(None, repr=False)
+    sqlalchemy_database_url: str | None = Field(None, validation_alias="SQLALCHEMY_DATABASE_URL", repr=False)
+    alembic_startup_check: bool = Field(False, validation_alias="ALEMBIC_STARTUP_CHECK")
+    max_nodes: int = Field(20_000, ge=1)
+    max_operations: int = Field(20_000, ge=1)
+
+    admin_email: str | None = None
+    admin_password: SecretStr | None = None
+    session_ttl: int = Field(1_209_600, ge=1, le=10 * 366 * 86_400)
+    secure_cookie: bool | None = None
+    audit_retention_days: int = Field(90, ge=1, le=36_600)
+
+    api_base: str | None = None
+    api_key: SecretStr | None = None
+    model: str | None = None
+    protocol: Literal["responses", "chat_completions"] = "responses"
+    model_timeout: float = Field(90, gt=0, allow_inf_nan=False)
+    prompt_budget: int = Field(24_000, ge=1_000)
+
+    @field_validator("allowed_origins", mode="before")
+    @classmethod
+    def _split_at_commas(cls, value: Any) -> Any:
+        return [part for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+    @property
+    def database(self) -> str | Path:
+        """The database URL, or the SQLite file when none is set."""
+        return self.database_url or self.sqlalchemy_database_url or self.data_dir / "boards.sqlite3"
+
+    @property
+    def base_url(self) -> str:
+        """Where people reach the server, for the links that it prints."""
+        host = "127.0.0.1" if self.host in ("0.0.0.0", "::") else self.host
+        return self.public_url or origin_of(f"http://{f'[{host}]' if ':' in host else host}:{self.port}")
+
+    @property
+    def cookie_is_secure(self) -> bool:
+        return self.base_url.startswith("https:") if self.secure_cookie is None else self.secure_cookie
+
+
+def variable_of(field: str) -> str:
+    """The environment variable that sets a field of `Settings`."""
+    alias = Settings.model_fields[field].validation_alias if field in Settings.model_fields else field
+    return alias if isinstance(alias, str) else PREFIX + field.upper()
+
+
+def load_settings(profile: str | None = None, **overrides: Any) -> Settings:
+    """Read the settings. Overrides that are not `None` win over the environment, which wins over the file."""
+    if profile and not re.fullmatch(r"\w[\w.-]*", profile):
+        raise _bad_settings(f'"{profile}" is not a profile name: use letters, digits, "-", "_" and "."')
+    file = home() / "envs" / "ChatSiteTodo" / f"{profile or ''}.env"
+    if profile and not file.is_file():
+        raise _bad_settings(f'There is no profile "{profile}": {file} does not exist')
+    try:
+        return Settings(_env_file=file, **{name: value for name, value in overrides.items() if value is not None})
+    except UnicodeDecodeError:
+        raise _bad_settings(f"{file} is not UTF-8 text: save it again as UTF-8") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        reason = fault["msg"].removeprefix("Value error, ")
+        raise _bad_settings(f"{variable_of(str(fault['loc'][0]))}: {reason}") from None
+
+
+def _bad_settings(message: str) -> BoardError:
+    return BoardError("invalid_settings", message)
