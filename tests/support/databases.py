@@ -1,0 +1,141 @@
+"""A fresh, empty database for each test.
+
+It is SQLite, unless CHATTODO_TEST_DATABASES lists servers as `name=url name=url …` (`sqlite` alone keeps SQLite among
+them). Each URL's user must be able to create databases.
+"""
+
+import os
+import uuid
+from contextlib import ExitStack, contextmanager, suppress
+
+import pytest
+from sqlalchemy import create_engine, make_url, text
+from sqlalchemy.exc import OperationalError
+
+VARIABLE = "CHATTODO_TEST_DATABASES"
+SYNC_DRIVERS = {"postgresql": "psycopg", "mysql": "pymysql", "mariadb": "pymysql"}
+ASYNC_DRIVERS = {
+    "sqlite": ["aiosqlite"],
+    "postgresql": ["psycopg", "asyncpg"],
+    "mysql": ["aiomysql"],
+    "mariadb": ["aiomysql"],
+}
+
+
+def with_driver(url, driver):
+    url = make_url(url)
+    return url.set(drivername=f"{url.get_backend_name()}+{driver}").render_as_string(hide_password=False)
+
+
+class SqliteFolder:
+    name = backend = "sqlite"
+
+    @contextmanager
+    def database(self, tmp_path_factory):
+        yield f"sqlite:///{tmp_path_factory.mktemp('database') / 'boards.sqlite3'}"
+
+    def close(self):
+        pass
+
+
+class Server:
+    def __init__(self, name, url):
+        self.name = name
+        self.url = make_url(url)
+        self.backend = self.url.get_backend_name()
+        self.admin = create_engine(
+            with_driver(url, SYNC_DRIVERS[self.backend]), isolation_level="AUTOCOMMIT", pool_pre_ping=True
+        )
+
+    @contextmanager
+    def database(self, tmp_path_factory):
+        name = f"test_{uuid.uuid4().hex}"
+        with self.admin.connect() as connection:
+            connection.execute(text(f"CREATE DATABASE {name}"))
+        try:
+            yield self.url.set(drivername=self.backend, database=name).render_as_string(hide_password=False)
+        finally:
+            self.disconnect(name)
+            force = " WITH (FORCE)" if self.backend == "postgresql" else ""
+            with self.admin.connect() as connection:
+                connection.execute(text(f"DROP DATABASE {name}{force}"))
+
+    def disconnect(self, database):
+        """End every connection to one test database, from the server's side."""
+        with self.admin.connect() as connection:
+            if self.backend == "postgresql":
+                ending = "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = :name"
+                connection.execute(text(f"{ending} AND backend_type = 'client backend'"), {"name": database})
+                return
+            for process in connection.execute(text("SHOW PROCESSLIST")).all():
+                if process.db == database:
+                    with suppress(OperationalError):  # It has ended by itself.
+                        connection.execute(text(f"KILL {process.Id}"))
+
+    def close(self):
+        self.admin.dispose()
+
+
+SERVERS = [
+    SqliteFolder() if entry == "sqlite" else Server(*entry.split("=", 1))
+    for entry in os.environ.get(VARIABLE, "").split() or ["sqlite"]
+]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--databases-only", action="store_true", help="run only the tests that use a database fixture")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "engines(*names): only on these of sqlite, postgresql, mysql and mariadb")
+
+
+def pytest_unconfigure():
+    for server in SERVERS:
+        server.close()
+
+
+def _belongs(item):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    server = parameters.get("database_server")
+    if server is None:
+        return not item.config.getoption("databases_only")
+    engines = item.get_closest_marker("engines")
+    if engines and server.backend not in engines.args:
+        return False
+    return parameters.get("async_driver", 0) < len(ASYNC_DRIVERS[server.backend])
+
+
+def pytest_collection_modifyitems(items):
+    """A test exists once for each engine and driver that it applies to."""
+    items[:] = filter(_belongs, items)
+
+
+@pytest.fixture(params=SERVERS, ids=lambda server: server.name)
+def database_server(request):
+    """Where the test's databases live; `.backend` is sqlite, postgresql, mysql or mariadb."""
+    return request.param
+
+
+@pytest.fixture
+def new_database_url(database_server, tmp_path_factory):
+    """Call it for one more empty database on the same engine."""
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(database_server.database(tmp_path_factory))
+
+
+@pytest.fixture
+def database_url(new_database_url):
+    """The URL, with no driver named, of an empty database."""
+    return new_database_url()
+
+
+@pytest.fixture(params=[0, 1], ids=["async", "asyncpg"])
+def async_driver(request, database_server):
+    return ASYNC_DRIVERS[database_server.backend][request.param]
+
+
+@pytest.fixture
+def async_database_url(database_url, async_driver):
+    """`database_url` for `create_async_engine`, once with each of the engine's async drivers."""
+    return with_driver(database_url, async_driver)
