@@ -1,0 +1,64 @@
+"""Statements compiled once and run on the driver's own cursor.
+
+On a local database SQLAlchemy spends several times longer on a statement than the database does, so the few
+statements on every edit's path skip it. They are still written in Core, and so work on every engine.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, cast
+
+from sqlalchemy import ClauseElement, Dialect
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.types import TypeEngine
+
+Row = tuple[Any, ...]
+Converter = Callable[[Any], Any]
+
+
+class Compiled(NamedTuple):
+    sql: str
+    names: list[str]
+    constants: dict[str, Any]
+    encoders: list[tuple[int, Converter]]
+    decoders: list[tuple[int, Converter]]
+
+    def arguments(self, values: Mapping[str, Any]) -> Row:
+        given = self.constants | dict(values) if self.constants else values
+        return convert(tuple([given[name] for name in self.names]), self.encoders)
+
+
+def convert(row: Row, converters: list[tuple[int, Converter]]) -> Row:
+    if not converters:
+        return row
+    values = list(row)
+    for index, converter in converters:
+        values[index] = converter(values[index])
+    return tuple(values)
+
+
+class Prepared:
+    """A Core statement whose values are `bindparam`s. It cannot hold an `IN` list of varying length."""
+
+    def __init__(self, statement: ClauseElement) -> None:
+        self._statement = statement
+        self._compiled: dict[str, Compiled] = {}
+
+    def compiled(self, dialect: Dialect) -> Compiled:
+        if dialect.name not in self._compiled:
+            self._compiled[dialect.name] = self._compile(dialect)
+        return self._compiled[dialect.name]
+
+    def _compile(self, dialect: Dialect) -> Compiled:
+        compiler = cast(SQLCompiler, self._statement.compile(dialect=dialect))
+        names = list(compiler.positiontup or ())
+        binds = [compiler.binds[name] for name in names]
+        results: list[TypeEngine[Any]] = [column.type for column in getattr(self._statement, "selected_columns", ())]
+        encoders = [bind.type.dialect_impl(dialect).bind_processor(dialect) for bind in binds]
+        decoders = [kind.dialect_impl(dialect).result_processor(dialect, None) for kind in results]
+        return Compiled(
+            sql=compiler.string,
+            names=names,
+            constants={name: bind.value for name, bind in zip(names, binds, strict=True) if not bind.required},
+            encoders=[(index, encoder) for index, encoder in enumerate(encoders) if encoder],
+            decoders=[(index, decoder) for index, decoder in enumerate(decoders) if decoder],
+        )
