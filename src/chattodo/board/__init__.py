@@ -1,0 +1,1 @@
+"""Boards of task trees: the rules, and the store that keeps them."""

@@ -1,0 +1,31 @@
+"""Finds a board or a node from what a person typed."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from chattodo.board.fields import quoted
+from chattodo.board.shapes import BoardInfo, Node
+from chattodo.errors import BoardError, not_found
+
+Named = TypeVar("Named", bound=BoardInfo | Node)
+SHOWN_CANDIDATES = 10
+
+
+def find(items: Iterable[Named], name: str, noun: str = "node") -> Named:
+    """The item with this ID, else this whole title, else this part of a title, whatever its case."""
+    items = list(items)
+    wanted = name.strip().casefold()
+    matches = (
+        [item for item in items if item["id"] == name]
+        or [item for item in items if item["title"].strip().casefold() == wanted]
+        or [item for item in items if wanted and wanted in item["title"].casefold()]
+    )
+    if not matches:
+        raise not_found(f"No {noun} matches {quoted(name)}")
+    if len(matches) == 1:
+        return matches[0]
+    candidates = [{"id": item["id"], "title": item["title"]} for item in matches[:SHOWN_CANDIDATES]]
+    listed = ", ".join(f"{quoted(each['title'])} ({each['id']})" for each in candidates)
+    more = ", …" if len(matches) > len(candidates) else ""
+    message = f"{quoted(name)} matches {len(matches)} {noun}s: {listed}{more}"
+    raise BoardError("ambiguous", message, 400, {"candidates": candidates, "count": len(matches)})

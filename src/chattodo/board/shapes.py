@@ -1,0 +1,123 @@
+"""The plain data that goes in and out of the store."""
+
+from typing import Literal, NotRequired
+
+# Pydantic cannot describe the standard library's TypedDict before Python 3.12.
+from typing_extensions import TypedDict
+
+Status = Literal["pending", "in_progress", "completed", "cancelled"]
+Role = Literal["viewer", "editor", "owner"]
+Kind = Literal["edit", "undo", "redo", "restore"]
+Layout = Literal["logicalStructure", "mindMap", "organizationStructure", "catalogOrganization", "timeline", "fishbone"]
+
+
+class Node(TypedDict):
+    id: str
+    parent_id: str | None
+    title: str
+    status: Status
+    body: str
+    order: int
+    due: NotRequired[str]
+    assignee: NotRequired[str]
+    blocked_by: NotRequired[list[str]]
+
+
+class Point(TypedDict):
+    x: float
+    y: float
+
+
+class View(TypedDict):
+    pan: Point
+    zoom: float
+    positions: dict[str, Point]
+    collapsed: list[str]
+
+
+class SavedView(TypedDict):
+    view: View
+    view_revision: int
+
+
+class Presentation(TypedDict):
+    layout: Layout
+    revision: int
+
+
+class Board(TypedDict):
+    id: str
+    title: str
+    revision: int
+    nodes: list[Node]
+    view: View
+    view_revision: int
+    updated_at: str
+
+
+class Export(Board):
+    presentation: Presentation
+
+
+class BoardInfo(TypedDict):
+    id: str
+    title: str
+    revision: int
+    updated_at: str
+    role: Role
+    owner: str
+    node_count: int
+
+
+class Member(TypedDict):
+    email: str
+    role: Role
+
+
+class Counts(TypedDict):
+    created: int
+    updated: int
+    deleted: int
+
+
+class Change(TypedDict):
+    id: str
+    revision: int
+    actor: str
+    summary: str
+    counts: Counts
+    created_at: str
+    author: str
+    kind: Kind
+    client_id: str | None
+    request_id: str | None
+    titles: list[str]
+
+
+class Delta(TypedDict):
+    upserted: list[Node]
+    deleted: list[str]
+
+
+class Edited(TypedDict):
+    board: Board
+    change: Change | None
+
+
+class SmallReply(TypedDict):
+    revision: int
+    view_revision: int
+    change: Change | None
+    delta: Delta
+
+
+class Match(TypedDict):
+    board_id: str
+    board_title: str
+    node: Node
+
+
+class Work(TypedDict):
+    overdue: list[Match]
+    today: list[Match]
+    ready: list[Match]

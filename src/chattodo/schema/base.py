@@ -1,0 +1,23 @@
+"""What every table of the workspace shares."""
+
+from sqlalchemy import Column, ForeignKey, MetaData
+
+from chattodo.database.types import compat_string
+
+ID_LENGTH = 128
+EMAIL_LENGTH = 256
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_pk",
+        "fk": "%(table_name)s_%(column_0_name)s_fk",
+        "uq": "%(table_name)s_%(column_0_name)s_uq",
+        "ix": "%(table_name)s_%(column_0_name)s_ix",
+    }
+)
+
+
+def board_reference(*, primary_key: bool = True) -> Column[str]:
+    """The column of a row that belongs to a board, and is deleted with it."""
+    reference = ForeignKey("chattodo_boards.id", ondelete="CASCADE")
+    return Column("board_id", compat_string(ID_LENGTH), reference, primary_key=primary_key, nullable=False)

@@ -1,0 +1,110 @@
+"""Tables for boards, their nodes and their journal."""
+
+from sqlalchemy import BigInteger, Column, Index, Integer, Table, text
+
+from chattodo.database.types import CompatBoolean, CompatDateTimeTZ, CompatText, compat_string
+from chattodo.schema.base import EMAIL_LENGTH, ID_LENGTH, board_reference, metadata
+
+boards = Table(
+    "chattodo_boards",
+    metadata,
+    Column("id", compat_string(ID_LENGTH), primary_key=True),
+    Column("title", compat_string(200), nullable=False),
+    Column("revision", BigInteger, nullable=False),
+    # The last change's random ID. Unlike a revision, it never comes round again after a rollback or a restore.
+    Column("head", compat_string(ID_LENGTH), nullable=False),
+    Column("next_seq", BigInteger, nullable=False),
+    Column("node_count", BigInteger, nullable=False),
+    Column("text_bytes", BigInteger, nullable=False),
+    Column("receipt_count", BigInteger, nullable=False),
+    # Rises when something other than nodes changes, so that other processes can notice.
+    Column("notice", BigInteger, nullable=False),
+    Column("created_at", CompatDateTimeTZ, nullable=False),
+    Column("updated_at", CompatDateTimeTZ, nullable=False),
+)
+
+members = Table(
+    "chattodo_members",
+    metadata,
+    board_reference(),
+    Column("email", compat_string(EMAIL_LENGTH), primary_key=True),
+    Column("role", compat_string(16), nullable=False),
+    Column("view_revision", BigInteger, nullable=False),
+    Column("layout", compat_string(32), nullable=False),
+    Column("layout_revision", BigInteger, nullable=False),
+    Column("view", CompatText, nullable=False),
+    Index("chattodo_members_email_ix", "email"),
+)
+
+_PLANNED = text("assignee IS NOT NULL OR due IS NOT NULL")
+
+# `parent_id` is no foreign key: MySQL's cascades stop at 15 levels.
+nodes = Table(
+    "chattodo_nodes",
+    metadata,
+    board_reference(),
+    Column("id", compat_string(ID_LENGTH), primary_key=True),
+    Column("seq", BigInteger, nullable=False),
+    Column("parent_id", compat_string(ID_LENGTH)),
+    Column("title", compat_string(200), nullable=False),
+    Column("status", compat_string(16), nullable=False),
+    Column("position", BigInteger, nullable=False),
+    Column("due", compat_string(10)),
+    Column("assignee", compat_string(EMAIL_LENGTH)),
+    Column("blocked_by", CompatText),
+    Column("body", CompatText, nullable=False),
+    Index("chattodo_nodes_children_ix", "board_id", "parent_id", "position", "seq"),
+    Index(
+        "chattodo_nodes_planned_ix",
+        *("assignee", "due", "board_id", "seq", "status"),
+        sqlite_where=_PLANNED,
+        postgresql_where=_PLANNED,
+    ),
+)
+
+# An index of `nodes.blocked_by` by blocker.
+blockers = Table(
+    "chattodo_blockers",
+    metadata,
+    board_reference(),
+    Column("blocker_id", compat_string(ID_LENGTH), primary_key=True),
+    Column("node_id", compat_string(ID_LENGTH), primary_key=True),
+)
+
+changes = Table(
+    "chattodo_changes",
+    metadata,
+    board_reference(),
+    Column("revision", BigInteger, primary_key=True, autoincrement=False),
+    Column("id", compat_string(ID_LENGTH), nullable=False),
+    Column("author", compat_string(EMAIL_LENGTH), nullable=False),
+    Column("actor", compat_string(64), nullable=False),
+    Column("kind", compat_string(16), nullable=False),
+    Column("client_id", compat_string(ID_LENGTH)),
+    Column("request_id", compat_string(ID_LENGTH)),
+    # For an undo or a redo: the revision that it reverses, and the one that the next of its kind would reverse.
+    Column("target", BigInteger),
+    Column("next_target", BigInteger),
+    Column("created", Integer, nullable=False),
+    Column("updated", Integer, nullable=False),
+    Column("deleted", Integer, nullable=False),
+    Column("created_at", CompatDateTimeTZ, nullable=False),
+    Column("summary", CompatText, nullable=False),
+    Column("titles", CompatText, nullable=False),
+    Column("diff", CompatText, nullable=False),
+    Index("chattodo_changes_author_ix", "board_id", "author", "revision"),
+)
+
+# A ring: each board's newest receipt takes the slot of its oldest.
+receipts = Table(
+    "chattodo_receipts",
+    metadata,
+    board_reference(),
+    Column("slot", Integer, primary_key=True, autoincrement=False),
+    Column("request_id", compat_string(ID_LENGTH), nullable=False),
+    Column("author", compat_string(EMAIL_LENGTH), nullable=False),
+    Column("fingerprint", compat_string(64), nullable=False),
+    Column("revision", BigInteger, nullable=False),
+    Column("changed", CompatBoolean, nullable=False),
+    Index("chattodo_receipts_request_ix", "board_id", "request_id", "author"),
+)
