@@ -1,0 +1,95 @@
+import { ancestors, walk } from "./forest";
+import { type BoardNode, type Fields, type Forest, MAX_DEPTH, type Operation } from "./types";
+
+type Place = { after?: string | null; last?: boolean };
+
+function withFields(node: BoardNode, fields: Fields): BoardNode {
+  const entries = Object.entries({ ...node, ...fields }).filter(
+    ([key, value]) => key === "parent_id" || (value != null && !(Array.isArray(value) && value.length === 0)),
+  );
+  return Object.fromEntries(entries) as unknown as BoardNode;
+}
+
+/** Operations laid over a forest, which stays as it is. The server has the last word on what they do. */
+export class Patch implements Forest {
+  readonly nodes = new Map<string, BoardNode | undefined>();
+  readonly lists = new Map<string | null, string[]>();
+
+  constructor(private readonly base: Forest) {}
+
+  get(id: string): BoardNode | undefined {
+    return this.nodes.has(id) ? this.nodes.get(id) : this.base.get(id);
+  }
+
+  children(id: string | null): readonly string[] {
+    return this.lists.get(id) ?? this.base.children(id);
+  }
+
+  /** Applies those that fit, and says whether all did. As on the server, a child may come before its parent. */
+  apply(operations: readonly Operation[], ghost = false): boolean {
+    let waiting = operations;
+    while (waiting.length) {
+      const left = waiting.filter((operation) => !this.applyOne(operation, ghost));
+      if (left.length === waiting.length) return false;
+      waiting = left;
+    }
+    return true;
+  }
+
+  private applyOne(operation: Operation, ghost: boolean): boolean {
+    if (operation.op === "create") {
+      const defaults = { parent_id: null, status: "pending", body: "", order: 0 } as const;
+      const node: BoardNode = { ...defaults, ...operation.node, ...(ghost && { ghost }) };
+      if (this.get(node.id) || !this.fits(node.id, node.parent_id)) return false;
+      this.attach(node, operation);
+      return true;
+    }
+    const node = this.get(operation.id);
+    if (!node) return operation.op === "delete";
+    if (operation.op === "update") {
+      this.nodes.set(node.id, withFields(node, operation.fields));
+    } else if (operation.op === "move") {
+      if (operation.parent_id !== node.parent_id && !this.fits(node.id, operation.parent_id)) return false;
+      this.detach(node);
+      this.attach({ ...node, parent_id: operation.parent_id, order: operation.order ?? node.order }, operation);
+    } else {
+      this.detach(node);
+      for (const { id } of walk(this, node.id)) {
+        this.nodes.set(id, undefined);
+        if (this.children(id).length) this.lists.set(id, []);
+      }
+    }
+    return true;
+  }
+
+  private fits(id: string, parent: string | null): boolean {
+    if (parent === null) return true;
+    const above = [parent, ...ancestors(this, parent)];
+    return this.get(parent) !== undefined && !above.includes(id) && above.length + this.height(id) <= MAX_DEPTH;
+  }
+
+  private height(id: string): number {
+    return 1 + this.children(id).reduce((tallest, child) => Math.max(tallest, this.height(child)), 0);
+  }
+
+  private ownList(parent: string | null): string[] {
+    const list = this.lists.get(parent) ?? [...this.base.children(parent)];
+    this.lists.set(parent, list);
+    return list;
+  }
+
+  private detach(node: BoardNode): void {
+    const list = this.ownList(node.parent_id);
+    list.splice(list.indexOf(node.id), 1);
+  }
+
+  private attach(node: BoardNode, { after, last }: Place): void {
+    const list = this.ownList(node.parent_id);
+    let index = list.length;
+    if (after === null) index = 0;
+    else if (after !== undefined) index = list.lastIndexOf(after) + 1 || list.length;
+    else if (!last) index = list.findLastIndex((id) => this.get(id)!.order <= node.order) + 1;
+    list.splice(index, 0, node.id);
+    this.nodes.set(node.id, node);
+  }
+}

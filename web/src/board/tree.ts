@@ -1,0 +1,138 @@
+import { ancestors, indexChildren, NONE, sameList, walk } from "./forest";
+import type { BoardNode, Forest, Touched } from "./types";
+
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+interface Tally extends Progress {
+  count: number;
+}
+
+const ZERO: Tally = { count: 0, done: 0, total: 0 };
+const SHOWN_FIELDS = ["parent_id", "title", "status", "body", "due", "assignee", "ghost"] as const;
+
+function add(a: Tally, b: Tally, sign: number): Tally {
+  return { count: a.count + sign * b.count, done: a.done + sign * b.done, total: a.total + sign * b.total };
+}
+
+function looksTheSame(a: BoardNode | undefined, b: BoardNode | undefined): boolean {
+  if (!a || !b) return a === b;
+  return SHOWN_FIELDS.every((field) => a[field] === b[field]) && sameList(a.blocked_by ?? NONE, b.blocked_by ?? NONE);
+}
+
+/** The board as it is shown, with counts and progress kept rolled up. */
+export class Tree implements Forest {
+  private readonly nodes = new Map<string, BoardNode>();
+  private readonly lists: Map<string | null, readonly string[]>;
+  /** What lies below each parent. */
+  private readonly tallies = new Map<string, Tally>();
+
+  constructor(nodes: readonly BoardNode[]) {
+    for (const node of nodes) this.nodes.set(node.id, node);
+    this.lists = indexChildren(nodes);
+    const count = (id: string): Tally => {
+      const children = this.children(id);
+      if (children.length) {
+        this.tallies.set(
+          id,
+          children.reduce((sum, child) => add(sum, count(child), 1), ZERO),
+        );
+      }
+      return this.share(id);
+    };
+    this.children(null).forEach(count);
+  }
+
+  get size(): number {
+    return this.nodes.size;
+  }
+
+  get(id: string): BoardNode | undefined {
+    return this.nodes.get(id);
+  }
+
+  has(id: string): boolean {
+    return this.nodes.has(id);
+  }
+
+  children(id: string | null): readonly string[] {
+    return this.lists.get(id) ?? NONE;
+  }
+
+  /** Nearest first. */
+  ancestors(id: string): string[] {
+    return ancestors(this, id);
+  }
+
+  contains(ancestorId: string, id: string): boolean {
+    return ancestorId === id || this.ancestors(id).includes(ancestorId);
+  }
+
+  walk(id: string | null = null): BoardNode[] {
+    return walk(this, id);
+  }
+
+  descendants(id: string): number {
+    return (this.tallies.get(id) ?? ZERO).count;
+  }
+
+  /** The leaves below a node, without the cancelled ones. */
+  progress(id: string): Progress {
+    const { done, total } = this.tallies.get(id) ?? ZERO;
+    return { done, total };
+  }
+
+  /** Takes the `suspects` from `source`, and returns those that visibly differed. */
+  sync(source: Forest, suspects: Touched): Touched {
+    const nodes = new Set<string>();
+    for (const id of suspects.nodes) if (!looksTheSame(this.get(id), source.get(id))) nodes.add(id);
+
+    // All changed nodes are cut loose before any is joined again, so that no half-made move forms a cycle.
+    const loose = new Set<string>();
+    for (const id of nodes) {
+      this.rollUp(id, -1, loose);
+      loose.add(id);
+    }
+    for (const id of suspects.nodes) {
+      const node = source.get(id);
+      if (node) this.nodes.set(id, node);
+      else this.nodes.delete(id);
+    }
+    for (const id of nodes) {
+      loose.delete(id);
+      this.rollUp(id, 1, loose);
+      if (!this.has(id)) this.tallies.delete(id);
+    }
+
+    const parents = new Set<string | null>();
+    for (const parent of suspects.parents) {
+      const list = source.children(parent);
+      if (sameList(list, this.children(parent))) continue;
+      parents.add(parent);
+      if (list.length) this.lists.set(parent, list);
+      else this.lists.delete(parent);
+    }
+    return { nodes, parents };
+  }
+
+  /** What a branch adds to its parent's tally. */
+  private share(id: string): Tally {
+    const node = this.get(id);
+    if (!node || node.ghost) return ZERO;
+    const below = this.tallies.get(id) ?? ZERO;
+    if (below.count) return { ...below, count: below.count + 1 };
+    return { count: 1, done: Number(node.status === "completed"), total: Number(node.status !== "cancelled") };
+  }
+
+  private rollUp(id: string, sign: number, loose: ReadonlySet<string>): void {
+    let difference = add(ZERO, this.share(id), sign);
+    for (let at = this.get(id)?.parent_id; at != null; at = this.get(at)?.parent_id) {
+      const before = this.share(at);
+      this.tallies.set(at, add(this.tallies.get(at) ?? ZERO, difference, 1));
+      if (loose.has(at)) return;
+      difference = add(this.share(at), before, -1);
+    }
+  }
+}

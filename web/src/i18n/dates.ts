@@ -1,0 +1,31 @@
+import { locale } from ".";
+
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+function format(date: Date, options: Intl.DateTimeFormatOptions): string {
+  const key = locale() + JSON.stringify(options);
+  const formatter = formats.get(key) ?? new Intl.DateTimeFormat(locale(), options);
+  formats.set(key, formatter);
+  return formatter.format(date);
+}
+
+/** A `YYYY-MM-DD` day, which is the same day in every time zone. */
+export function formatDay(day: string): string {
+  const date = new Date(`${day}T00:00:00Z`);
+  const year = date.getUTCFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return format(date, { year, month: "short", day: "numeric", timeZone: "UTC" });
+}
+
+export function formatTime(time: string | number): string {
+  return format(new Date(time), { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function formatAgo(time: string | number): string {
+  const minutes = Math.floor((Date.now() - new Date(time).getTime()) / 60_000);
+  const relative = new Intl.RelativeTimeFormat(locale(), { numeric: "auto" });
+  if (minutes < 1) return relative.format(0, "second");
+  if (minutes < 60) return relative.format(-minutes, "minute");
+  if (minutes < 24 * 60) return relative.format(-Math.floor(minutes / 60), "hour");
+  if (minutes < 7 * 24 * 60) return relative.format(-Math.round(minutes / (24 * 60)), "day");
+  return format(new Date(time), { dateStyle: "medium" });
+}

@@ -1,0 +1,48 @@
+import type { Operation } from "../board/types";
+
+export interface Clash {
+  id: string;
+  /** Null when the node is gone. */
+  field: string | null;
+  theirs: unknown;
+  author: string | null;
+}
+
+/** Why the server refused an entry. */
+export interface Problem {
+  code: string;
+  message: string;
+  /** The board's revision at a clash. */
+  revision?: number;
+  clashes: Clash[];
+}
+
+/**
+ * One request to change a board. What it sends never changes once it has an ID, so any tab may send it any number of
+ * times, and the server applies it once.
+ */
+export interface Entry {
+  /** Where it is stored. */
+  readonly key: string;
+  readonly requestId: string;
+  readonly boardId: string;
+  /** The tab that answers for it while that lives. */
+  readonly tab: string;
+  readonly clientId: string;
+  /** Its place in line. */
+  readonly at: number;
+  readonly kind: "edit" | "undo" | "redo";
+  /** The revision that the person saw. */
+  readonly revision: number;
+  readonly operations: readonly Operation[];
+  /** The text that a draft started from. */
+  readonly base?: string;
+  readonly problem?: Problem;
+}
+
+export type Intent = Pick<Entry, "operations" | "revision"> & Partial<Pick<Entry, "kind" | "base" | "clientId">>;
+
+export interface EntryStore {
+  put(entry: Entry): void;
+  delete(key: string): void;
+}

@@ -1,0 +1,51 @@
+import { X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { common } from "../i18n/common";
+import { IconButton } from "./Button";
+
+interface DialogProps {
+  title: string;
+  /** Without it, the dialog cannot be dismissed. */
+  onClose?: () => void;
+  wide?: boolean;
+  children: ComponentChildren;
+}
+
+/** A modal dialog, open while it is mounted. Focus starts on `[autofocus]`, and returns to where it was. */
+export function Dialog({ title, onClose, wide, children }: DialogProps) {
+  const ref = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useLayoutEffect(() => {
+    const dialog = ref.current!;
+    dialog.showModal();
+    return () => dialog.close();
+  }, []);
+  return (
+    <dialog
+      ref={ref}
+      class={wide ? "dialog wide" : "dialog"}
+      aria-labelledby={id}
+      onCancel={(event) => {
+        if (event.target !== event.currentTarget) return; // A file picker inside was cancelled.
+        event.preventDefault();
+        onClose?.();
+      }}
+      // Browsers close a dialog on a second Esc, whatever the page says.
+      onClose={({ currentTarget: dialog }) => !onClose && dialog.isConnected && dialog.showModal()}
+      onKeyDown={(event) => event.stopPropagation()}
+    >
+      <div class="dialog-heading row">
+        <h2 id={id} class="grow">
+          {title}
+        </h2>
+        {onClose && <IconButton icon={X} label={common.close} onClick={onClose} />}
+      </div>
+      <div class="stack">{children}</div>
+    </dialog>
+  );
+}
+
+export function DialogActions({ children }: { children: ComponentChildren }) {
+  return <div class="dialog-actions">{children}</div>;
+}
