@@ -1,0 +1,34 @@
+"""Adding imported nodes to a board that exists."""
+
+from secrets import token_hex
+from types import EllipsisType
+from typing import Any
+
+from chattodo.board.shapes import Node
+from chattodo.board.tree import walk
+
+
+def with_fresh_ids(nodes: list[Node], parent_id: str | None = None) -> list[Node]:
+    """Copies in outline order, with IDs that no board has, and with the roots under `parent_id`."""
+    ids = {node["id"]: token_hex(8) for node in nodes}
+    copies = [node.copy() for _, node in walk(nodes)]
+    for node in copies:
+        node["id"] = ids[node["id"]]
+        node["parent_id"] = ids[node["parent_id"]] if node["parent_id"] else parent_id
+        if "blocked_by" in node:
+            node["blocked_by"] = [ids[blocker] for blocker in node["blocked_by"]]
+    return copies
+
+
+def graft(nodes: list[Node], parent_id: str | None, *, after: str | EllipsisType | None = ...) -> list[dict[str, Any]]:
+    """Operations that create copies of `nodes` under a parent: last, or after a sibling, or first for None."""
+    operations: list[dict[str, Any]] = []
+    for node in with_fresh_ids(nodes, parent_id):
+        if node["parent_id"] != parent_id:
+            operations.append({"op": "create", "node": node})
+            continue
+        unplaced = {name: value for name, value in node.items() if name != "order"}
+        operations.append({"op": "create", "node": unplaced, **({"last": True} if after is ... else {"after": after})})
+        if after is not ...:
+            after = node["id"]
+    return operations

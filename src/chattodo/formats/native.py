@@ -1,0 +1,85 @@
+"""Our own JSON, which is also that of ChatTodo 0.1."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from typing import Any, get_args
+
+from pydantic_core import to_json
+
+from chattodo.board.fields import check_label, quoted
+from chattodo.board.limits import MAX_ORDER, MAX_TITLE_LENGTH, Limits
+from chattodo.board.repair import repair_text, repair_title
+from chattodo.board.shapes import Layout
+from chattodo.errors import BoardError
+from chattodo.formats.building import PLACEHOLDERS, SHORTENED, UNTITLED, UNTITLED_BOARD, Imported, counted
+from chattodo.formats.decoding import pick
+from chattodo.formats.refusals import unreadable
+
+
+def board_in(document: object) -> object:
+    """The board in a file, bare or wrapped in `{"board": …}`; None when there is none."""
+    return next((each for each in (document, pick(document, "board")) if isinstance(pick(each, "nodes"), list)), None)
+
+
+def read_board(board: object, limits: Limits, *, strict: bool = False) -> Imported:
+    """A board's JSON as data. What only 0.1 allowed is repaired; so are blank and long titles, unless `strict`."""
+    from chattodo.board import validate_nodes
+
+    if not isinstance(board, dict) or not isinstance(board.get("nodes"), list):
+        raise unreadable('A board to import needs a list of "nodes".')
+    limits.check_size(node_count=len(board["nodes"]))
+    layout = _layout(board["presentation"]) if "presentation" in board else None
+    repairs: Counter[str] = Counter()
+    nodes = [_repaired(node, repairs, strict) if isinstance(node, dict) else node for node in board["nodes"]]
+    _renumber(nodes, repairs)
+    title = _repaired({"title": board.get("title", UNTITLED_BOARD)}, repairs, strict)["title"]
+    nodes = validate_nodes(nodes, limits=limits)
+    return Imported(check_label(title, "title"), nodes, counted(repairs), board.get("view"), layout)
+
+
+def _layout(presentation: object) -> str:
+    if not isinstance(presentation, dict):
+        raise unreadable('"presentation" must be an object with a "layout".')
+    if not {"layout"} <= presentation.keys() <= {"layout", "revision"}:
+        raise BoardError("bad_fields", '"presentation" needs a "layout", and takes only a "revision" beside it.')
+    if (layout := presentation["layout"]) not in get_args(Layout):
+        raise BoardError("invalid_layout", f"layout must be one of {', '.join(get_args(Layout))}, not {quoted(layout)}")
+    return str(layout)
+
+
+def _repaired(node: dict[str, Any], repairs: Counter[str], strict: bool) -> dict[str, Any]:
+    title, body = node.get("title"), node.get("body", "")
+    if not isinstance(title, str) or not isinstance(body, str):
+        return node
+    if strict and (not title.strip() or len(title) > MAX_TITLE_LENGTH):
+        return node
+    (short, whole), note = repair_title(title, UNTITLED), repair_text(body)
+    if (short, note) == (title, body):
+        return node
+    repairs["Characters that cannot be stored became \ufffd in nodes"] += (repair_text(title), note) != (title, body)
+    repairs[SHORTENED if whole else PLACEHOLDERS] += short != repair_text(title)
+    return {**node, "title": short, "body": "\n\n".join(filter(None, (whole, note)))}
+
+
+def _renumber(nodes: list[Any], repairs: Counter[str]) -> None:
+    """Number again, in the same sequence, each group of siblings in which an order is too large."""
+    orders = {index: node.get("order", 0) for index, node in enumerate(nodes) if isinstance(node, dict)}
+    orders = {index: order for index, order in orders.items() if type(order) is int and order >= 0}
+    if max(orders.values(), default=0) <= MAX_ORDER:
+        return
+    groups = defaultdict(list)
+    for index in sorted(orders, key=orders.__getitem__):
+        groups[repr(nodes[index].get("parent_id"))].append(index)
+    for siblings in groups.values():
+        if orders[siblings[-1]] > MAX_ORDER:
+            repairs["Orders too large to store were numbered again, in the same sequence, for nodes"] += len(siblings)
+            for order, index in enumerate(siblings):
+                nodes[index] = {**nodes[index], "order": order}
+
+
+def full_view(view: Mapping[str, Any] | None) -> dict[str, Any]:
+    return {"pan": {"x": 0, "y": 0}, "zoom": 1, "positions": {}, "collapsed": [], **(view or {})}
+
+
+def write(board: Mapping[str, Any]) -> bytes:
+    return to_json(board)

@@ -1,0 +1,29 @@
+"""Why a file is not imported, and the bounds that keep a refusal quick."""
+
+from chattodo.errors import BoardError, over_limit
+
+MAX_FILE_BYTES = 256 * 1024 * 1024
+# Lines, tags, cells or JSON values. A parser needs up to 300 bytes for each, so they are counted before it runs.
+_MIN_PIECES = 2_000_000
+_PIECES_PER_NODE = 100
+
+
+def unreadable(message: str) -> BoardError:
+    return BoardError("bad_import", message)
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise over_limit(f"The file is larger than {MAX_FILE_BYTES >> 20} MiB, the most that can be imported.")
+
+
+def piece_budget(max_nodes: int) -> int:
+    return max(_MIN_PIECES, _PIECES_PER_NODE * max_nodes)
+
+
+def check_pieces(count: int, what: str, max_nodes: int) -> None:
+    if count > piece_budget(max_nodes):
+        raise over_limit(
+            f"The file has more than {piece_budget(max_nodes):,} {what}, too many for a board of at most "
+            f"{max_nodes:,} nodes. Split it into smaller files."
+        )

@@ -1,0 +1,64 @@
+"""A board, or one branch of it, as a file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from chattodo.board.fields import quoted, with_fields
+from chattodo.board.shapes import Node
+from chattodo.board.tree import walk
+from chattodo.errors import invalid, not_found
+from chattodo.formats import native
+
+# Each extension's media type, and the module whose `write(title, nodes)` makes the file.
+FORMATS = {
+    "json": ("application/json", "native"),
+    "md": ("text/markdown; charset=utf-8", "markdown"),
+    "opml": ("text/x-opml; charset=utf-8", "opml"),
+    "xmind": ("application/vnd.xmind.workbook", "xmind"),
+    "mm": ("application/x-freemind", "freemind"),
+    "csv": ("text/csv; charset=utf-8", "csv"),
+    "txt": ("text/plain; charset=utf-8", "text"),
+}
+
+
+@dataclass(frozen=True)
+class Exported:
+    data: bytes
+    media_type: str
+    extension: str
+    warnings: list[str]
+
+
+def write(board: Mapping[str, Any], extension: str, *, node_id: str | None = None) -> Exported:
+    """`board` is an export from the store, or anything else with a title and valid nodes."""
+    if extension not in FORMATS:
+        raise invalid(f"The format must be one of {', '.join(FORMATS)}, not {quoted(extension)}")
+    media_type, module = FORMATS[extension]
+    warnings: list[str] = []
+    if node_id is not None:
+        board = _branch(board, node_id, warnings)
+    if extension == "json":
+        data, lost = native.write(board), []
+    else:
+        data, lost = import_module(f"{__package__}.{module}").write(board["title"], board["nodes"])
+    return Exported(data, media_type, extension, warnings + lost)
+
+
+def _branch(board: Mapping[str, Any], node_id: str, warnings: list[str]) -> dict[str, Any]:
+    if not any(node["id"] == node_id for node in board["nodes"]):
+        raise not_found(f"The board has no node {quoted(node_id)}")
+    nodes: list[Node] = [node for _, node in walk(board["nodes"], node_id)]
+    nodes[0] = with_fields(nodes[0], {"parent_id": None})
+    inside = {node["id"] for node in nodes}
+    lost = 0
+    for index, node in enumerate(nodes):
+        if "blocked_by" in node:
+            kept = [blocker for blocker in node["blocked_by"] if blocker in inside]
+            lost += len(node["blocked_by"]) - len(kept)
+            nodes[index] = with_fields(node, {"blocked_by": kept or None})
+    if lost:
+        warnings.append(f"Left out: dependencies on nodes outside the branch ({lost:,}).")
+    collapsed = [each for each in board.get("view", {}).get("collapsed", ()) if each in inside]
+    return {**board, "title": nodes[0]["title"], "nodes": nodes, "view": native.full_view({"collapsed": collapsed})}
