@@ -1,0 +1,45 @@
+"""A folder of Alembic migration scripts, run on a connection whose transaction and stamp are the caller's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, DateTime, MetaData, NullPool, create_engine, event
+from sqlalchemy.engine.interfaces import ReflectedColumn
+
+from chattodo.database.types import CompatDateTimeTZ
+
+
+class Scripts:
+    def __init__(self, folder: Path) -> None:
+        self._directory = ScriptDirectory(folder, version_locations=[folder])
+        self.revisions = {script.revision for script in self._directory.walk_revisions()}
+        self.head = self._directory.get_current_head()
+
+    def run(self, connection: Connection, start: str | None, end: str | None) -> None:
+        """Takes the tables from revision `start` (`None` for no tables) to `end`."""
+        with Operations.context(MigrationContext.configure(connection)):
+            for script in reversed(list(self._directory.iterate_revisions(end, start))):
+                script.module.upgrade()
+
+    @contextmanager
+    def rehearsal(self, revision: str | None) -> Iterator[Connection]:
+        """A throwaway database that the scripts have taken to `revision`."""
+        with create_engine("sqlite://", poolclass=NullPool).connect() as connection:
+            self.run(connection, None, revision)
+            yield connection
+
+    def tables_at(self, revision: str | None) -> MetaData:
+        """The tables as they were at `revision`, in types that read and write rows on any engine."""
+        tables = MetaData()
+        event.listen(tables, "column_reflect", _make_portable)
+        with self.rehearsal(revision) as connection:
+            tables.reflect(connection)
+        return tables
+
+
+def _make_portable(_inspector: object, _table: object, column: ReflectedColumn) -> None:
+    column["type"] = CompatDateTimeTZ if isinstance(column["type"], DateTime) else column["type"].as_generic()
