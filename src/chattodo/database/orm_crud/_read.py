@@ -71,7 +71,7 @@ async def async_iterate_safe(
 ) -> list[M]:
     """Give each matching object to `callback`, in flat memory. Returns the objects only with `collect`.
 
-    The matching keys go to a temporary file first. So no cursor is open while the callback runs, and it may query, write
+    The matching keys go to a temporary file first. So no cursor is open while the callback runs: it may query, write
     or commit; and no row is met twice, whatever the callback does to the order.
     """
     table = Model(model)
