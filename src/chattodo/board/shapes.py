@@ -1,6 +1,6 @@
 """The plain data that goes in and out of the store."""
 
-from typing import Literal, NotRequired
+from typing import Literal, NotRequired, final
 
 # Pydantic cannot describe the standard library's TypedDict before Python 3.12.
 from typing_extensions import TypedDict
@@ -99,11 +99,13 @@ class Delta(TypedDict):
     deleted: list[str]
 
 
+@final
 class Edited(TypedDict):
     board: Board
     change: Change | None
 
 
+@final
 class SmallReply(TypedDict):
     revision: int
     view_revision: int

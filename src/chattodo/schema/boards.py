@@ -23,6 +23,14 @@ boards = Table(
     Column("updated_at", CompatDateTimeTZ, nullable=False),
 )
 
+# Lets a repeated request to delete a board be told apart from one for a board that never was.
+deletions = Table(
+    "chattodo_deletions",
+    metadata,
+    Column("id", compat_string(ID_LENGTH), primary_key=True),
+    Column("owner", compat_string(EMAIL_LENGTH), nullable=False),
+)
+
 members = Table(
     "chattodo_members",
     metadata,

@@ -1,0 +1,161 @@
+"""The one path by which a board's nodes change: check the receipt, check the revision, draft, append."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Final
+
+from sqlalchemy import bindparam, update
+
+from chattodo.board import journal, receipts, views
+from chattodo.board.diffs import count, diff_of
+from chattodo.board.draft import Draft
+from chattodo.board.fields import check_count, check_flag, check_id, check_label
+from chattodo.board.journal import Heading
+from chattodo.board.limits import Limits
+from chattodo.board.merging import Touches, run_merged, stale
+from chattodo.board.operations import Batch, check_growth
+from chattodo.board.receipts import Receipt
+from chattodo.board.replies import replies_between, small_reply
+from chattodo.board.rows import StoredTree, write_diff
+from chattodo.board.shapes import Edited, Kind, SmallReply
+from chattodo.board.snapshots import Snapshots
+from chattodo.board.state import THIS_BOARD, State
+from chattodo.board.summaries import describe
+from chattodo.database.prepared import Prepared
+from chattodo.database.transaction import Transaction
+from chattodo.database.types import utc_now
+from chattodo.errors import BoardError
+from chattodo.schema.boards import boards
+
+
+class Latest(Enum):
+    LATEST = "latest"
+
+
+# In place of a revision, for a caller who has not looked at the board and so has nothing to clash with.
+LATEST: Final = Latest.LATEST
+Revision = int | Latest
+# Drafts a change. An undo or a redo returns the revision that it reverses and the next in line.
+Drafter = Callable[[Transaction, State, Draft], tuple[int, int | None] | None]
+
+_MOVING = ("revision", "head", "next_seq", "node_count", "text_bytes", "receipt_count", "updated_at")
+_ADVANCE = Prepared(update(boards).where(THIS_BOARD).values({name: bindparam(f"new_{name}") for name in _MOVING}))
+
+
+@dataclass
+class Request:
+    kind: Kind
+    revision: Revision
+    request_id: str
+    actor: str
+    minimal: bool
+    rebase: bool = False
+    client_id: str | None = None
+    # Whatever else the caller sent. A replay must repeat it exactly.
+    content: object = None
+
+    def checked_fingerprint(self) -> str:
+        revision = None if self.revision is LATEST else check_count(self.revision, "revision")
+        check_id(self.request_id, "request_id")
+        check_label(self.actor, "actor", 64)
+        check_flag(self.rebase, "rebase")
+        if self.client_id is not None:
+            check_id(self.client_id, "client_id")
+        return receipts.fingerprint(self.kind, revision, self.actor, self.rebase, self.client_id, self.content)
+
+
+def new_draft(transaction: Transaction, state: State, revision: Revision, rebase: bool) -> Draft:
+    if revision is not LATEST and (revision > state.revision or (revision < state.revision and not rebase)):
+        raise stale(revision, state.revision)
+    return Draft(StoredTree(transaction, state.id, state.node_count), state.next_seq)
+
+
+def draft_operations(
+    transaction: Transaction,
+    state: State,
+    draft: Draft,
+    operations: object,
+    *,
+    confirmed: bool,
+    revision: Revision,
+    client_id: str | None,
+) -> None:
+    if revision is LATEST or revision == state.revision:
+        Batch(draft, confirmed=confirmed).run(operations)
+        return
+    touches = Touches(
+        (heading.author, diff)
+        for heading, diff in journal.since(transaction, state.id, revision)
+        if client_id is None or (heading.author, heading.client_id) != (state.email, client_id)
+    )
+    run_merged(draft, operations, confirmed, touches, state.revision)
+
+
+def edit(
+    transaction: Transaction, state: State, request: Request, drafter: Drafter, snapshots: Snapshots, limits: Limits
+) -> Edited | SmallReply:
+    """Carries out a request on a locked board, or answers it again from its receipt."""
+    fingerprint = request.checked_fingerprint()
+    if receipt := receipts.find(transaction, state, request.request_id):
+        if receipt.fingerprint != fingerprint:
+            message = f'request_id "{request.request_id}" was already used for a different request; use a new one'
+            raise BoardError("idempotency_conflict", message, 409)
+        return _replay(transaction, state, receipt, request.minimal, snapshots)
+
+    draft = new_draft(transaction, state, request.revision, request.rebase)
+    target, next_target = drafter(transaction, state, draft) or (None, None)
+    node_count, text_bytes = check_growth(draft, limits, state.node_count, state.text_bytes)
+    diff = diff_of(draft)
+    counts = count(diff)
+    heading = None
+    if target or any(counts.values()):
+        summary, titles = describe(request.kind, draft, diff, counts)
+        heading = Heading(
+            revision=state.revision + 1,
+            id=secrets.token_hex(16),
+            author=state.email,
+            actor=request.actor,
+            kind=request.kind,
+            client_id=request.client_id,
+            request_id=request.request_id,
+            target=target,
+            next_target=next_target,
+            created_at=utc_now(),
+            summary=summary,
+            titles=journal.to_json(titles),
+            **counts,
+        )
+        write_diff(transaction, state.id, diff)
+        journal.append(transaction, state.id, heading, diff)
+        if counts["deleted"]:
+            state = views.forget_nodes(transaction, state, (entry.id for entry in diff if entry.after is None))
+        state = state._replace(
+            revision=heading.revision,
+            head=heading.id,
+            next_seq=draft.next_seq,
+            node_count=node_count,
+            text_bytes=text_bytes,
+            updated_at=heading.created_at,
+        )
+    receipts.add(
+        transaction, state, Receipt(request.request_id, state.email, fingerprint, state.revision, bool(heading))
+    )
+    sizes = (state.next_seq, state.node_count, state.text_bytes, state.receipt_count + 1)
+    transaction.run_many(_ADVANCE, [(state.revision, state.head, *sizes, state.updated_at, state.id)])
+    if request.minimal:
+        return small_reply(state, state.revision, heading, diff if heading else [], draft.record)
+    return {"board": snapshots.board(transaction, state), "change": heading.change() if heading else None}
+
+
+def _replay(
+    transaction: Transaction, state: State, receipt: Receipt, minimal: bool, snapshots: Snapshots
+) -> Edited | SmallReply:
+    revision = receipt.revision
+    if not minimal:
+        change = journal.history(transaction, state.id, revision + 1, 1)[0].change() if receipt.changed else None
+        return {"board": snapshots.board(transaction, state, revision), "change": change}
+    if receipt.changed:
+        return replies_between(transaction, state, revision - 1, revision)[0]
+    return small_reply(state, revision, None, [], lambda _: None)

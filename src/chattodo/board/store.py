@@ -1,0 +1,383 @@
+"""`BoardStore`: the only way to read or change boards. Each method is one transaction."""
+
+import builtins
+import os
+import secrets
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+
+from chattodo.board import catalog, finding, journal, receipts, views
+from chattodo.board.access import Need, decide_creation
+from chattodo.board.adoption import adopt_boards
+from chattodo.board.diffs import diff_of
+from chattodo.board.draft import Draft
+from chattodo.board.edits import LATEST, Drafter, Request, Revision, draft_operations, edit, new_draft
+from chattodo.board.fields import check_count, check_date, check_flag, check_id, check_label, check_text
+from chattodo.board.limits import DEFAULT_LIMITS, HISTORY_PAGE, MAX_TITLE_LENGTH, Limits
+from chattodo.board.merging import stale
+from chattodo.board.operations import check_growth, checked_tree
+from chattodo.board.planning import ready_records
+from chattodo.board.replies import replies_between
+from chattodo.board.reversing import reverse
+from chattodo.board.rows import StoredTree
+from chattodo.board.shapes import (
+    Board,
+    BoardInfo,
+    Change,
+    Edited,
+    Export,
+    Match,
+    Member,
+    Node,
+    Presentation,
+    Role,
+    SavedView,
+    SmallReply,
+    Work,
+)
+from chattodo.board.snapshots import Snapshots, board_from
+from chattodo.board.state import State, Who, caller_of, open_board, raise_notice
+from chattodo.board.tree import MemoryTree, Record, copies
+from chattodo.database.engine import Database
+from chattodo.database.transaction import Transaction
+from chattodo.errors import BoardError, not_found
+from chattodo.schema.prepare import prepare
+
+DEFAULT_TITLE = "My plan"
+EVENT_PAGE = 200
+
+
+class BoardStore:
+    """Boards in a SQLite file, at a database URL, or in an open `Database`. Safe across threads and processes.
+
+    `owner` is the person who makes the call: a name that you have already verified, or a `Caller`.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | Database, limits: Limits | None = None) -> None:
+        self.database = path if isinstance(path, Database) else Database(path)
+        self.limits = limits or DEFAULT_LIMITS
+        self._snapshots = Snapshots()
+        self._listeners: builtins.list[Callable[[str], object]] = []
+        prepare(self.database)
+        adopt_boards(self.database)
+
+    def close(self) -> None:
+        self.database.close()
+
+    # Access
+
+    def authorize(self, board_id: str, owner: Who, need: Need) -> Role:
+        """Returns the caller's role if it meets `need`, and raises otherwise."""
+        with self.database.read() as transaction:
+            return open_board(transaction, board_id, owner, need).role
+
+    def lock(self, board_id: str, owner: Who, need: Need) -> Role:
+        """`authorize`, and hold off the board's other writers until the surrounding `database.write()` ends."""
+        with self.database.write() as transaction:
+            return open_board(transaction, board_id, owner, need, lock=True).role
+
+    # Whole boards
+
+    def create(
+        self,
+        owner: Who,
+        title: str = DEFAULT_TITLE,
+        nodes: object = None,
+        *,
+        view: object = None,
+        layout: object = None,
+    ) -> Board:
+        """Without `nodes`, the board gets one root with the board's title."""
+        decide_creation(caller := caller_of(owner))
+        check_label(title, "title")
+        tree, size = checked_tree(
+            [{"id": secrets.token_hex(16), "title": title}] if nodes is None else nodes, self.limits
+        )
+        first_view = views.narrowed(views.check_view({} if view is None else view, self.limits.max_nodes), tree.record)
+        first_layout = views.LAYOUTS[0] if layout is None else views.check_layout(layout)
+        with self.database.write() as transaction:
+            state = catalog.create(transaction, caller.email, title, tree.records, size, first_view, first_layout)
+            self._snapshots.keep(transaction, state, tree.records)
+        return board_from(state, tree.records)
+
+    def duplicate(self, board_id: str, owner: Who, title: str | None = None) -> Board:
+        """A new board of the caller's, with the same nodes and no history."""
+        source = self.export(board_id, owner)
+        if title is None:
+            title = source["title"][: MAX_TITLE_LENGTH - len(" (copy)")] + " (copy)"
+        return self.create(owner, title, source["nodes"], view=source["view"], layout=source["presentation"]["layout"])
+
+    def list(self, owner: Who) -> builtins.list[BoardInfo]:
+        with self.database.read() as transaction:
+            return catalog.listing(transaction, caller_of(owner))
+
+    def info(self, board_id: str, owner: Who) -> BoardInfo:
+        with self.database.read() as transaction:
+            return catalog.info(transaction, open_board(transaction, board_id, owner, "read"))
+
+    def get(self, board_id: str, owner: Who) -> Board:
+        with self.database.read() as transaction:
+            state = open_board(transaction, board_id, owner, "read", with_view=True)
+            return board_from(state, self._snapshots.records(transaction, state))
+
+    def export(self, board_id: str, owner: Who) -> Export:
+        with self.database.read():
+            return {**self.get(board_id, owner), "presentation": self.presentation(board_id, owner)}
+
+    def rename(self, board_id: str, owner: Who, title: str) -> BoardInfo:
+        with self.database.write() as transaction:
+            state = open_board(transaction, board_id, owner, "write", lock=True)
+            catalog.rename(transaction, board_id, check_label(title, "title"))
+            self.nudge(board_id)
+            return catalog.info(transaction, state)
+
+    def delete(self, board_id: str, owner: Who, revision: Revision, *, confirm: bool = False) -> None:
+        with self.database.write() as transaction:
+            state = open_board(transaction, board_id, owner, "manage", lock=True)
+            if revision is not LATEST and check_count(revision, "revision") != state.revision:
+                raise stale(revision, state.revision)
+            if not check_flag(confirm, "confirm"):
+                raise BoardError("confirmation_required", "Deleting a board cannot be undone; send confirm to go ahead")
+            catalog.remove(transaction, state)
+            self._announce(transaction, board_id)
+        self._snapshots.forget(board_id)
+
+    def was_deleted(self, board_id: str, owner: Who) -> bool:
+        """Whether this person once deleted this board."""
+        with self.database.read() as transaction:
+            return catalog.was_removed(transaction, check_id(board_id, "board_id"), caller_of(owner).email)
+
+    # Editing
+
+    def mutate(
+        self,
+        board_id: str,
+        owner: Who,
+        revision: Revision,
+        request_id: str,
+        operations: object,
+        *,
+        actor: str = "user",
+        confirm_destructive: bool = False,
+        minimal: bool = False,
+        rebase: bool = False,
+        client_id: str | None = None,
+    ) -> Edited | SmallReply:
+        """Applies a batch of operations, all or nothing, as one undo step."""
+
+        def drafter(transaction: Transaction, state: State, draft: Draft) -> None:
+            draft_operations(
+                transaction,
+                state,
+                draft,
+                operations,
+                confirmed=confirm_destructive,
+                revision=revision,
+                client_id=client_id,
+            )
+
+        self.limits.check_batch(operations)
+        content = (operations, check_flag(confirm_destructive, "confirm_destructive"))
+        request = Request("edit", revision, request_id, actor, minimal, rebase, client_id, content)
+        return self._edit(board_id, owner, request, drafter)
+
+    def preview(
+        self, board_id: str, owner: Who, revision: Revision, operations: object, *, rebase: bool = False
+    ) -> builtins.list[tuple[Node | None, Node | None]]:
+        """Each node that `mutate` would change, before and after. Stores nothing."""
+        self.limits.check_batch(operations)
+        with self.database.read() as transaction:
+            state = open_board(transaction, board_id, owner, "read")
+            seen = revision if revision is LATEST else check_count(revision, "revision")
+            draft = new_draft(transaction, state, seen, rebase)
+            draft_operations(transaction, state, draft, operations, confirmed=True, revision=seen, client_id=None)
+            check_growth(draft, self.limits, state.node_count, state.text_bytes)
+            return [(_node(draft.base.record(entry.id)), _node(draft.record(entry.id))) for entry in diff_of(draft)]
+
+    def undo(
+        self,
+        board_id: str,
+        owner: Who,
+        revision: Revision,
+        request_id: str,
+        *,
+        minimal: bool = False,
+        rebase: bool = False,
+        client_id: str | None = None,
+    ) -> Edited | SmallReply:
+        """Takes back the caller's own latest change, as a new change."""
+        request = Request("undo", revision, request_id, "user", minimal, rebase, client_id)
+        return self._edit(board_id, owner, request, partial(reverse, kind="undo"))
+
+    def redo(
+        self,
+        board_id: str,
+        owner: Who,
+        revision: Revision,
+        request_id: str,
+        *,
+        minimal: bool = False,
+        rebase: bool = False,
+        client_id: str | None = None,
+    ) -> Edited | SmallReply:
+        request = Request("redo", revision, request_id, "user", minimal, rebase, client_id)
+        return self._edit(board_id, owner, request, partial(reverse, kind="redo"))
+
+    def restore(
+        self, board_id: str, owner: Who, revision: Revision, request_id: str, to_revision: int, *, minimal: bool = False
+    ) -> Edited | SmallReply:
+        """Brings back the nodes of an earlier revision, as a new change that can be undone."""
+
+        def drafter(transaction: Transaction, state: State, draft: Draft) -> None:
+            then = self._snapshots.records_at(transaction, state, _past(state, to_revision))
+            now = self._snapshots.records(transaction, state)
+            draft.base = MemoryTree(now)
+            for node_id in now | then:
+                if now.get(node_id) != then.get(node_id):
+                    draft.put(node_id, then.get(node_id))
+
+        request = Request(
+            "restore", revision, request_id, "user", minimal, content=check_count(to_revision, "to_revision")
+        )
+        return self._edit(board_id, owner, request, drafter)
+
+    def has_receipt(self, board_id: str, owner: Who, request_id: str) -> bool:
+        with self.database.read() as transaction:
+            state = open_board(transaction, board_id, owner, "read")
+            return receipts.find(transaction, state, check_id(request_id, "request_id")) is not None
+
+    def _edit(self, board_id: str, owner: Who, request: Request, drafter: Drafter) -> Edited | SmallReply:
+        if not isinstance(owner, str) and request.actor == "user" and (token := caller_of(owner).via):
+            request.actor = f"token:{token}"[:64]
+
+        def work(transaction: Transaction) -> Edited | SmallReply:
+            state = open_board(transaction, board_id, owner, "write", lock=True, with_view=not request.minimal)
+            reply = edit(transaction, state, request, drafter, self._snapshots, self.limits)
+            self._announce(transaction, board_id)
+            return reply
+
+        return self.database.transact(work)
+
+    # The past
+
+    def history(
+        self, board_id: str, owner: Who, *, before: int | None = None, limit: int = HISTORY_PAGE
+    ) -> builtins.list[Change]:
+        """Changes, newest first. To page further back, pass the last one's revision as `before`."""
+        with self.database.read() as transaction:
+            open_board(transaction, board_id, owner, "read")
+            end = journal.NEWEST if before is None else min(check_count(before, "before"), journal.NEWEST)
+            most = min(check_count(limit, "limit"), HISTORY_PAGE)
+            return [heading.change() for heading in journal.history(transaction, board_id, end, most)]
+
+    def at(self, board_id: str, owner: Who, revision: int) -> Board:
+        with self.database.read() as transaction:
+            state = open_board(transaction, board_id, owner, "read", with_view=True)
+            return self._snapshots.board(transaction, state, _past(state, revision))
+
+    # A member's own view and layout
+
+    def save_view(self, board_id: str, owner: Who, view: object, view_revision: int | None = None) -> SavedView:
+        with self.database.write() as transaction:
+            state = open_board(transaction, board_id, owner, "arrange", lock=True, with_view=True)
+            return views.save_view(transaction, state, view, view_revision, self.limits.max_nodes)
+
+    def presentation(self, board_id: str, owner: Who) -> Presentation:
+        with self.database.read() as transaction:
+            return views.presentation(transaction, open_board(transaction, board_id, owner, "read"))
+
+    def save_presentation(self, board_id: str, owner: Who, layout: object, revision: int) -> Presentation:
+        with self.database.write() as transaction:
+            state = open_board(transaction, board_id, owner, "arrange", lock=True)
+            return views.save_presentation(transaction, state, layout, revision)
+
+    # Members
+
+    def members(self, board_id: str, owner: Who) -> builtins.list[Member]:
+        with self.database.read() as transaction:
+            return catalog.members_of(transaction, open_board(transaction, board_id, owner, "read").id)
+
+    def share(self, board_id: str, owner: Who, email: str, role: Role) -> builtins.list[Member]:
+        return self._change_members(board_id, owner, "manage", partial(catalog.share, email=email, role=role))
+
+    def unshare(self, board_id: str, owner: Who, email: str) -> builtins.list[Member]:
+        """The owner removes anyone else; any other member may remove themselves."""
+        need: Need = "leave" if email == caller_of(owner).email else "manage"
+        return self._change_members(board_id, owner, need, partial(catalog.unshare, email=email))
+
+    def hand_over(self, board_id: str, owner: Who, email: str) -> builtins.list[Member]:
+        """The former owner stays as an editor."""
+        return self._change_members(board_id, owner, "manage", partial(catalog.hand_over, email=email))
+
+    def _change_members(
+        self, board_id: str, owner: Who, need: Need, change: Callable[[Transaction, State], None]
+    ) -> builtins.list[Member]:
+        with self.database.write() as transaction:
+            change(transaction, open_board(transaction, board_id, owner, need, lock=True))
+            self.nudge(board_id)
+            return catalog.members_of(transaction, board_id)
+
+    # Finding nodes
+
+    def nodes(self, board_id: str, owner: Who, node_ids: Iterable[str]) -> dict[str, Node]:
+        """Those of the named nodes that exist, without reading the rest of the board."""
+        with self.database.read() as transaction:
+            tree = StoredTree(transaction, board_id, open_board(transaction, board_id, owner, "read").node_count)
+            return {each: record[1] for each in node_ids if (record := tree.record(check_id(each, "node ID")))}
+
+    def ready(self, board_id: str, owner: Who) -> builtins.list[Node]:
+        """The nodes that can be worked on now, soonest due first."""
+        with self.database.read() as transaction:
+            records = self._snapshots.records(transaction, open_board(transaction, board_id, owner, "read"))
+        return copies(ready_records(records))
+
+    def search(self, owner: Who, text: str, *, board_id: str | None = None, limit: int = 50) -> builtins.list[Match]:
+        wanted = check_text(text, "the search text")[:MAX_TITLE_LENGTH]
+        with self.database.read() as transaction:
+            boards = self.list(owner) if board_id is None else [self.info(board_id, owner)]
+            return finding.search(transaction, boards, wanted, min(check_count(limit, "limit"), self.limits.max_nodes))
+
+    def my_work(self, owner: Who, today: str) -> Work:
+        """`today` is the caller's own date, so that no time zone comes into it."""
+        with self.database.read() as transaction:
+            return finding.my_work(transaction, self.list(owner), caller_of(owner).email, check_date(today, "today"))
+
+    # Following changes
+
+    def changes_after(self, board_id: str, owner: Who, revision: int) -> builtins.list[SmallReply]:
+        """The small replies of the next changes, oldest first; call again until the list is empty."""
+        with self.database.read() as transaction:
+            state = open_board(transaction, board_id, owner, "read")
+            if check_count(revision, "revision") >= state.revision:
+                return []
+            return replies_between(transaction, state, revision, revision + EVENT_PAGE)
+
+    def pulses(self, board_ids: Collection[str]) -> dict[str, tuple[int, int]]:
+        """Each board's revision and notice count, for polling. It checks no access."""
+        with self.database.read() as transaction:
+            return catalog.pulses(transaction, board_ids)
+
+    def nudge(self, board_id: str) -> None:
+        """Tells the board's followers that something other than its nodes has changed."""
+        with self.database.write() as transaction:
+            raise_notice(transaction, board_id)
+            self._announce(transaction, board_id)
+
+    def subscribe(self, listener: Callable[[str], object]) -> Callable[[], None]:
+        """Calls `listener(board_id)` after each commit through this store. Returns the function that stops it."""
+        self._listeners.append(listener)
+        return partial(self._listeners.remove, listener)
+
+    def _announce(self, transaction: Transaction, board_id: str) -> None:
+        for listener in self._listeners:
+            transaction.after_commit(partial(listener, board_id))
+
+
+def _node(record: Record | None) -> Node | None:
+    return copies([record])[0] if record else None
+
+
+def _past(state: State, revision: int) -> int:
+    if check_count(revision, "revision") > state.revision:
+        raise not_found(f"Revision {revision} does not exist; the board is at revision {state.revision}")
+    return revision
