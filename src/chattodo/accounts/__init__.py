@@ -1,0 +1,9 @@
+"""People, and what proves who they are: passwords, login sessions, tokens and one-time codes."""
+
+from chattodo.accounts.audit import Audit
+from chattodo.accounts.codes import Invitations, LinkCodes
+from chattodo.accounts.sessions import Sessions
+from chattodo.accounts.tokens import Tokens
+from chattodo.accounts.users import Accounts
+
+__all__ = ["Accounts", "Audit", "Invitations", "LinkCodes", "Sessions", "Tokens"]

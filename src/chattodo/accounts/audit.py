@@ -1,0 +1,94 @@
+"""A record of what tokens and coding agents did: who, which tool, which board, and how it ended. Never the content."""
+
+import builtins
+import logging
+import secrets
+from typing import Any
+
+from sqlalchemy import Row, delete, insert, select
+from typing_extensions import TypedDict
+
+from chattodo.accounts import clock
+from chattodo.board import Caller
+from chattodo.database.engine import Database
+from chattodo.database.prepared import Prepared
+from chattodo.errors import BoardError
+from chattodo.schema.accounts import audit
+
+PRUNE_EVERY = 60 * clock.MINUTE
+
+logger = logging.getLogger(__name__)
+_APPEND = Prepared(insert(audit))
+
+
+class AuditRecord(TypedDict):
+    id: str
+    email: str
+    via: str | None
+    tool: str
+    board_id: str | None
+    outcome: str
+    created_at: str
+
+
+class Audit:
+    def __init__(self, database: Database, retention_days: int) -> None:
+        self._database = database
+        self._retention = retention_days * clock.DAY
+        self._pruned_at = 0
+
+    def record(self, caller: Caller, tool: str, board_id: str | None, outcome: str) -> None:
+        """Call this outside any transaction. A failure is logged, not raised: the call has already taken effect."""
+        now = clock.now()
+        record = {
+            "id": _id_prefix(now) + secrets.token_hex(8),
+            "email": caller.email,
+            "via": caller.via,
+            "tool": _label(tool),
+            "board_id": board_id and _label(board_id),
+            "outcome": outcome,
+            "created_at": now,
+        }
+        try:
+            with self._database.write() as tx:
+                tx.run(_APPEND, **record)
+                if now - self._pruned_at > PRUNE_EVERY:
+                    self._pruned_at = now
+                    tx.execute(delete(audit).where(audit.c.id < self._oldest_kept()))
+        except BoardError as error:
+            logger.error("Could not store the audit record %s: %s", record, error)
+
+    def list(self, email: str | None, *, before: str | None = None, limit: int = 200) -> builtins.list[AuditRecord]:
+        """One person's records, or everyone's, newest first."""
+        query = select(audit).where(audit.c.id >= self._oldest_kept()).order_by(audit.c.id.desc()).limit(limit)
+        if email is not None:
+            query = query.where(audit.c.email == email)
+        if before is not None:
+            query = query.where(audit.c.id < before)
+        with self._database.read() as tx:
+            return [_record(row) for row in tx.execute(query)]
+
+    def _oldest_kept(self) -> str:
+        return _id_prefix(max(0, clock.now() - self._retention))
+
+
+def _id_prefix(moment: int) -> str:
+    """IDs sort by time, so the primary key serves paging and pruning."""
+    return f"{moment:016x}"
+
+
+def _label(text: str) -> str:
+    """A refused call may name its tool or board with any text at all."""
+    return "".join(character if character.isprintable() else "?" for character in text[:128])
+
+
+def _record(row: Row[Any]) -> AuditRecord:
+    return AuditRecord(
+        id=row.id,
+        email=row.email,
+        via=row.via,
+        tool=row.tool,
+        board_id=row.board_id,
+        outcome=row.outcome,
+        created_at=clock.iso(row.created_at),
+    )

@@ -1,0 +1,120 @@
+"""Personal tokens, for scripts and coding agents."""
+
+import builtins
+import secrets
+from contextlib import suppress
+from typing import Any, Literal, get_args
+
+from sqlalchemy import Row, bindparam, delete, insert, select, update
+from typing_extensions import TypedDict
+
+from chattodo.accounts import clock
+from chattodo.accounts.hashing import digest_of, new_secret
+from chattodo.accounts.users import Accounts
+from chattodo.board import BoardStore, Caller
+from chattodo.board.fields import quoted
+from chattodo.database.prepared import Prepared
+from chattodo.errors import BoardError, invalid, not_found, over_limit
+from chattodo.schema.accounts import NAME_LENGTH, tokens
+
+TokenScope = Literal["read", "propose", "write"]
+MAX_TOKENS = 200
+MAX_DAYS = 3660
+
+_GRANT = Prepared(
+    select(*tokens.c["email", "scope", "board_id", "name", "expires_at", "last_used_at"]).where(
+        tokens.c.digest == bindparam("digest")
+    )
+)
+
+
+class Token(TypedDict):
+    id: str
+    name: str
+    scope: TokenScope
+    board_id: str | None
+    created_at: str
+    expires_at: str | None
+    last_used_at: str | None
+
+
+class NewToken(TypedDict):
+    secret: str
+    token: Token
+
+
+class Tokens:
+    def __init__(self, accounts: Accounts, boards: BoardStore) -> None:
+        self._accounts = accounts
+        self._boards = boards
+        self._database = accounts.database
+
+    def create(
+        self,
+        email: str,
+        scope: str,
+        *,
+        name: str | None = None,
+        board_id: str | None = None,
+        expires_in_days: int | None = None,
+    ) -> NewToken:
+        """Make a token. Its secret is in the result, and can never be had again."""
+        token_id = secrets.token_hex(6)
+        name = (name or "").strip() or f"token-{token_id[:6]}"
+        if scope not in get_args(TokenScope):
+            raise invalid("scope: must be read, propose or write")
+        if len(name) > NAME_LENGTH or not name.isprintable():
+            raise invalid(f"name: must be one line of at most {NAME_LENGTH} characters")
+        if expires_in_days is not None and not 1 <= expires_in_days <= MAX_DAYS:
+            raise invalid(f"expires_in_days: must be from 1 to {MAX_DAYS}")
+        secret, now = f"ctd_{new_secret()}", clock.now()
+        with self._database.write() as tx:
+            email = self._accounts.lock(tx, email).email
+            if board_id is not None:
+                self._boards.lock(board_id, email, "read")
+            if len(self.list(email)) >= MAX_TOKENS:
+                raise over_limit(f"An account holds at most {MAX_TOKENS} tokens: revoke one first")
+            expires_at = expires_in_days and now + expires_in_days * clock.DAY
+            grant = {"email": email, "scope": scope, "board_id": board_id, "expires_at": expires_at}
+            tx.execute(insert(tokens).values(digest=digest_of(secret), id=token_id, name=name, created_at=now, **grant))
+            row = tx.execute(select(tokens).where(tokens.c.digest == digest_of(secret))).one()
+        return NewToken(secret=secret, token=_token(row))
+
+    def authenticate(self, secret: str) -> Caller | None:
+        digest, now = digest_of(secret), clock.now()
+        with self._database.read() as tx:
+            row = tx.first(_GRANT, digest=digest)
+        if row is None:
+            return None
+        email, scope, board_id, name, expires_at, last_used_at = row
+        if expires_at is not None and expires_at <= now:
+            return None
+        # Noting every use would add a commit to every read, and a full disk must not stop reading.
+        if now - (last_used_at or 0) > 5 * clock.MINUTE:
+            with suppress(BoardError), self._database.write() as tx:
+                tx.execute(update(tokens).where(tokens.c.digest == digest).values(last_used_at=now))
+        return Caller(email, scope, board_id, name)
+
+    def list(self, email: str) -> builtins.list[Token]:
+        theirs = select(tokens).where(tokens.c.email == self._accounts.get(email)["email"])
+        with self._database.read() as tx:
+            return [_token(row) for row in tx.execute(theirs.order_by(tokens.c.created_at.desc()))]
+
+    def revoke(self, email: str, token_id: str) -> None:
+        theirs = tokens.c.email == self._accounts.get(email)["email"]
+        with self._database.write() as tx:
+            if not tx.execute(delete(tokens).where(theirs, tokens.c.id == token_id)).rowcount:
+                raise not_found(f"There is no token {quoted(token_id)}")
+            self._accounts.announce_revocation(tx)
+
+
+def _token(row: Row[Any]) -> Token:
+    return Token(
+        id=row.id,
+        name=row.name,
+        scope=row.scope,
+        board_id=row.board_id,
+        created_at=clock.iso(row.created_at),
+        expires_at=row.expires_at and clock.iso(row.expires_at),
+        last_used_at=row.last_used_at and clock.iso(row.last_used_at),
+    )

@@ -1,0 +1,187 @@
+"""Accounts. An email is looked up ignoring case and stray spaces, and has one stored spelling everywhere else."""
+
+import builtins
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from sqlalchemy import Row, and_, delete, insert, select, update
+from sqlalchemy.exc import IntegrityError
+from typing_extensions import TypedDict
+
+from chattodo.accounts.hashing import hash_new_password, hash_password, password_matches
+from chattodo.accounts.throttle import guess
+from chattodo.board.fields import quoted
+from chattodo.database.engine import Database
+from chattodo.database.transaction import Transaction
+from chattodo.errors import BoardError, invalid
+from chattodo.schema.accounts import codes, sessions, tokens, users
+from chattodo.schema.base import EMAIL_LENGTH
+from chattodo.schema.boards import members
+
+_WORKING_ADMIN = and_(users.c.admin, ~users.c.disabled, users.c.password_hash.is_not(None))
+
+
+class User(TypedDict):
+    email: str
+    admin: bool
+    disabled: bool
+    has_password: bool
+
+
+def fold(email: str) -> str:
+    return email.strip().lower()
+
+
+class Accounts:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        #: Called after a commit in this process that ended a session or a token.
+        self.on_revocation: builtins.list[Callable[[], None]] = []
+
+    def add(self, email: str, password: str | None = None, *, admin: bool = False) -> User:
+        if not re.fullmatch(r"[^\s@/]+@[^\s@/]+", email.strip()):
+            raise invalid("email: must be an address such as name@example.com")
+        self._insert(email, admin=admin, password_hash=None if password is None else hash_new_password(password))
+        return self.get(email)
+
+    def find(self, email: str) -> User | None:
+        row = self._row(email)
+        return _user(row) if row else None
+
+    def get(self, email: str) -> User:
+        if user := self.find(email):
+            return user
+        raise BoardError("no_such_account", f"There is no account for {quoted(email.strip())}", 404)
+
+    def get_active(self, email: str) -> User:
+        user = self.get(email)
+        if user["disabled"]:
+            raise _disabled(user["email"])
+        return user
+
+    def list(self) -> builtins.list[User]:
+        with self.database.read() as tx:
+            return [_user(row) for row in sorted(tx.execute(select(users)), key=lambda row: row.folded)]
+
+    def is_active(self, email: str) -> bool:
+        user = self.find(email)
+        return user is not None and not user["disabled"]
+
+    def has_admin(self) -> bool:
+        """Whether any admin can log in."""
+        with self.database.read() as tx:
+            return tx.execute(select(users.c.email).where(_WORKING_ADMIN).limit(1)).first() is not None
+
+    def verify(self, email: str, password: str) -> Row[Any] | None:
+        """The account's row, if it is enabled and this is its password."""
+        row = self._row(email)
+        matches = password_matches(password, row.password_hash if row else None)
+        return row if row and matches and not row.disabled else None
+
+    def set_password(self, email: str, password: str, *, keep_session: str = "") -> None:
+        """Replace a password. Every login session ends, except the one with the digest `keep_session`."""
+        self._store_password(self.get(email)["email"], keep_session, password_hash=hash_new_password(password))
+
+    def change_password(self, email: str, current: str, new: str, *, keep_session: str = "") -> None:
+        with guess(self.database, f"password {email}"):
+            if not self.verify(email, current):
+                raise BoardError("bad_password", "The current password is wrong", 403)
+        self.set_password(email, new, keep_session=keep_session)
+
+    def set_disabled(self, email: str, disabled: bool) -> User:
+        """Disabling ends the account's sessions, tokens and links for good. Its boards stay."""
+        email = self.get(email)["email"]
+
+        def store(tx: Transaction) -> None:
+            admins = select(users.c.email).where(_WORKING_ADMIN).order_by(users.c.email).with_for_update()
+            if disabled and tx.execute(admins).scalars().all() == [email]:
+                raise BoardError("last_admin", f"{email} is the only admin: add another first", 409)
+            tx.execute(update(users).where(users.c.email == email).values(disabled=disabled))
+            if disabled:
+                for table in (sessions, tokens, codes):
+                    tx.execute(delete(table).where(table.c.email == email))
+                self.announce_revocation(tx)
+
+        self.database.transact(store)
+        return self.get(email)
+
+    def make_admin(self, email: str) -> None:
+        with self.database.write() as tx:
+            tx.execute(update(users).where(users.c.folded == fold(email)).values(admin=True))
+
+    def configure_admin(self, email: str, password: str | None) -> None:
+        """Apply the admin settings. A password is applied once, so that a restart never undoes a later change."""
+        if not self._row(email):
+            # Another process that is starting may be first.
+            with suppress(_AccountExistsError):
+                self._insert(email, admin=True, password_hash=None)
+        row = self._row(email)
+        assert row is not None
+        if not row.admin:
+            self.make_admin(email)
+        if password and not (row.configured_hash and password_matches(password, row.configured_hash)):
+            hashed = hash_password(password)
+            with self.database.write() as tx:
+                locked = tx.execute(select(users).where(users.c.email == row.email).with_for_update()).one()
+                if locked.configured_hash == row.configured_hash:
+                    self._store_password(row.email, password_hash=hashed, configured_hash=hashed)
+
+    def lock(self, tx: Transaction, email: str) -> Row[Any]:
+        """Hold an enabled account until `tx` ends, so that no credential is issued while it is being disabled."""
+        found = select(users).where(users.c.email == self.get(email)["email"]).with_for_update()
+        row = tx.execute(found).one()
+        if row.disabled:
+            raise _disabled(row.email)
+        return row
+
+    def announce_revocation(self, tx: Transaction) -> None:
+        for listener in self.on_revocation:
+            tx.after_commit(listener)
+
+    def _row(self, email: str) -> Row[Any] | None:
+        if not _storable(email):
+            return None
+        with self.database.read() as tx:
+            return tx.execute(select(users).where(users.c.folded == fold(email))).first()
+
+    def _insert(self, email: str, *, admin: bool, password_hash: str | None) -> None:
+        if not _storable(email):
+            raise invalid(f"email: must be 1 to {EMAIL_LENGTH} printable characters")
+        with self.database.write() as tx:
+            values = {"email": _spelling(tx, email.strip()), "folded": fold(email), "password_hash": password_hash}
+            try:
+                tx.execute(insert(users).values(**values, admin=admin, disabled=False))
+            except IntegrityError:
+                raise _AccountExistsError("account_exists", f"{email.strip()} already has an account", 409) from None
+
+    def _store_password(self, email: str, keep_session: str = "", **hashes: str) -> None:
+        with self.database.write() as tx:
+            tx.execute(update(users).where(users.c.email == email).values(**hashes))
+            tx.execute(delete(sessions).where(sessions.c.email == email, sessions.c.digest != keep_session))
+            tx.execute(delete(codes).where(codes.c.email == email))
+            self.announce_revocation(tx)
+
+
+class _AccountExistsError(BoardError):
+    pass
+
+
+def _disabled(email: str) -> BoardError:
+    return BoardError("account_disabled", f"The account {email} is disabled", 409)
+
+
+def _storable(email: str) -> bool:
+    return 0 < len(fold(email)) <= EMAIL_LENGTH and email.strip().isprintable()
+
+
+def _spelling(tx: Transaction, email: str) -> str:
+    """Boards may be older than their owner's account, as those of 0.1 are. The account takes their spelling."""
+    known = tx.execute(select(members.c.email).distinct()).scalars()
+    matches: list[str] = sorted(spelling for spelling in known if fold(spelling) == fold(email))
+    return email if email in matches or not matches else matches[0]
+
+
+def _user(row: Row[Any]) -> User:
+    return User(email=row.email, admin=row.admin, disabled=row.disabled, has_password=row.password_hash is not None)

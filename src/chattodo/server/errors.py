@@ -1,0 +1,91 @@
+"""Every failure leaves the server in one envelope."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from pydantic import ConfigDict, with_config
+from pydantic_core import to_json
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Match
+from typing_extensions import TypedDict
+
+from chattodo.board.fields import quoted
+from chattodo.errors import BoardError
+
+# 0.1 gives these fields of a body their own codes.
+FIELD_CODES = {
+    "revision": "bad_revision",
+    "view_revision": "bad_revision",
+    "to_revision": "bad_revision",
+    "request_id": "bad_request_id",
+    "confirm": "bad_confirmation",
+    "confirm_destructive": "bad_confirmation",
+    "next": "bad_next",
+}
+
+
+@with_config(ConfigDict(extra="allow"))
+class Error(TypedDict):
+    """A stable `code` for programs and a `message` for people. Some codes bring further keys."""
+
+    code: str
+    message: str
+
+
+class Envelope(TypedDict):
+    error: Error
+
+
+def envelope(error: BoardError) -> dict[str, Any]:
+    return {"error": {"code": error.code, "message": error.message, **error.details}}
+
+
+def error_response(error: BoardError, headers: Mapping[str, str] | None = None) -> Response:
+    response = Response(to_json(envelope(error)), error.status, headers, "application/json")
+    if error.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if "retry_after" in error.details:
+        response.headers["Retry-After"] = str(error.details["retry_after"])
+    return response
+
+
+def refusal_of(faults: Sequence[Mapping[str, Any]]) -> BoardError:
+    """The error for Pydantic's faults. Each one's `loc` is the part of the request, and then the field."""
+    for fault in faults:
+        name = quoted(".".join(map(str, fault["loc"][1:])))
+        if fault["type"] == "extra_forbidden":
+            return BoardError("bad_fields", f"The request takes no field {name}")
+        if fault["type"] == "missing":
+            return BoardError("bad_fields", f"The request needs {name}")
+    part, *path = faults[0]["loc"]
+    field = ".".join(map(str, path)) or part
+    code = FIELD_CODES.get(field, "invalid_input") if part == "body" else "invalid_input"
+    return BoardError(code, f"{field}: {faults[0]['msg'].removeprefix('Value error, ')}")
+
+
+async def _refused(_request: Request, error: BoardError) -> Response:
+    return error_response(error)
+
+
+async def _not_routed(request: Request, error: HTTPException) -> Response:
+    path = quoted(request.scope["path"])
+    if error.status_code == 404:
+        return error_response(BoardError("not_found", f"There is nothing at {path}", 404))
+    if error.status_code == 405:
+        routes = [route for route in request.app.routes if route.matches(request.scope)[0] != Match.NONE]
+        allowed = ", ".join(sorted({method for route in routes for method in getattr(route, "methods", ())}))
+        return error_response(BoardError("method_not_allowed", f"{path} takes {allowed}", 405), {"Allow": allowed})
+    return error_response(BoardError("invalid_input", error.detail, error.status_code))
+
+
+async def _crashed(_request: Request, _error: Exception) -> Response:
+    return error_response(BoardError("internal_error", "The server failed; its log has the details", 500))
+
+
+HANDLERS: dict[int | type[Exception], Callable[[Request, Any], Any]] = {
+    BoardError: _refused,
+    HTTPException: _not_routed,
+    Exception: _crashed,
+}

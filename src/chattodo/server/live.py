@@ -1,0 +1,127 @@
+"""Live events. One task serves every open stream: at once after a commit here, and by polling for other processes."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+
+from chattodo.errors import BoardError
+from chattodo.server.feed import Batch, Reader, collect
+from chattodo.server.threads import in_thread
+from chattodo.workspace import Workspace
+
+POLL_SECONDS = 0.5
+#: After a round the task rests this long for each stream that it wrote to, so that a run of edits reaches a crowd in
+#: batches and the editors keep most of the processor.
+REST_SECONDS = 0.002
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class _Stream:
+    reader: Reader
+    mailbox: asyncio.Queue[Batch] = field(default_factory=asyncio.Queue)
+    #: A stream that is still sending gets nothing more, so a client that stops reading holds one batch at most.
+    sending: bool = False
+    due: bool = True
+
+
+class Live:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._streams: set[_Stream] = set()
+        self._watched: Counter[str] = Counter()
+        self._changed: set[str] = set()
+        self._poll_at = 0.0
+        self._wake = asyncio.Event()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        loop = asyncio.get_running_loop()
+
+        def on_commit(board_id: str) -> None:
+            if board_id in self._watched and board_id not in self._changed:
+                loop.call_soon_threadsafe(self._note_change, board_id)
+
+        def on_revocation() -> None:
+            loop.call_soon_threadsafe(self._poll_now)
+
+        unsubscribe = self._workspace.boards.subscribe(on_commit)
+        self._workspace.accounts.on_revocation.append(on_revocation)
+        task = asyncio.create_task(self._serve())
+        try:
+            yield
+        finally:
+            unsubscribe()
+            self._workspace.accounts.on_revocation.remove(on_revocation)
+            task.cancel()
+            await asyncio.wait([task])
+
+    async def events(self, reader: Reader) -> AsyncIterator[bytes]:
+        stream, boards = _Stream(reader), Counter(reader.positions.keys())
+        self._streams.add(stream)
+        self._watched += boards
+        self._wake.set()
+        try:
+            yield b": connected\n\n"
+            while True:
+                batch = await stream.mailbox.get()
+                yield batch.events
+                if not batch.positions:
+                    return
+                stream.sending = False
+                if stream.due:
+                    self._wake.set()
+        finally:
+            self._streams.discard(stream)
+            self._watched -= boards
+
+    def end_streams(self) -> None:
+        for stream in self._streams:
+            stream.mailbox.put_nowait(Batch(b"", {}, False))
+
+    def _note_change(self, board_id: str) -> None:
+        self._changed.add(board_id)
+        self._wake.set()
+
+    def _poll_now(self) -> None:
+        self._poll_at = 0
+        self._wake.set()
+
+    async def _serve(self) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(self._poll_at if self._streams else None):
+                    await self._wake.wait()
+            self._wake.clear()
+            if polling := loop.time() >= self._poll_at - 0.005:
+                self._poll_at = loop.time() + POLL_SECONDS
+            changed, self._changed = self._changed, set()
+            for stream in self._streams:
+                stream.due = stream.due or polling or not changed.isdisjoint(stream.reader.positions)
+            try:
+                written = await self._round([stream for stream in self._streams if stream.due and not stream.sending])
+            except Exception as error:
+                # Streams outlast a database outage, and catch up at the first poll after it.
+                if not (isinstance(error, BoardError) and error.status == 503):
+                    logger.exception("Live events failed")
+                await asyncio.sleep(POLL_SECONDS)
+            else:
+                await asyncio.sleep(min(POLL_SECONDS, REST_SECONDS * (written + 5)) if written else 0)
+
+    async def _round(self, streams: list[_Stream]) -> int:
+        """Hand each stream what it is due, and return how many got something."""
+        if not streams:
+            return 0
+        batches = await in_thread(collect, self._workspace, [stream.reader for stream in streams])
+        for stream, batch in zip(streams, batches, strict=True):
+            stream.due = batch.partial
+            if batch.events or not batch.positions:
+                stream.reader = stream.reader._replace(positions=batch.positions)
+                stream.sending = True
+                stream.mailbox.put_nowait(batch)
+        return sum(stream.sending for stream in streams)

@@ -1,0 +1,90 @@
+"""A person's own account: password, tokens, audit records and the code for the chat bot."""
+
+from typing import Annotated
+
+from fastapi import Query, Request
+from typing_extensions import TypedDict
+
+from chattodo.accounts.audit import AuditRecord
+from chattodo.accounts.codes import LinkCode
+from chattodo.accounts.hashing import digest_of
+from chattodo.accounts.tokens import NewToken, Token, TokenScope
+from chattodo.server.bodies import Body, Text
+from chattodo.server.dependencies import Person, Space
+from chattodo.server.identity import identify
+from chattodo.server.routing import api_router
+from chattodo.server.shapes import Ok
+
+router = api_router("Account")
+
+
+class PasswordRequest(Body):
+    current: str
+    new: str
+
+
+class TokenRequest(Body):
+    scope: TokenScope
+    name: Text | None = None
+    board_id: Text | None = None
+    expires_in_days: int | None = None
+
+
+class Account(TypedDict):
+    email: str
+    admin: bool
+
+
+class TokenList(TypedDict):
+    tokens: list[Token]
+
+
+class AuditPage(TypedDict):
+    records: list[AuditRecord]
+
+
+@router.get("/account")
+def get_account(who: Person, space: Space) -> Account:
+    return {"email": who.email, "admin": space.accounts.get(who.email)["admin"]}
+
+
+@router.post("/account/password")
+def change_password(body: PasswordRequest, who: Person, request: Request, space: Space) -> Ok:
+    """Every other login session of the account ends."""
+    space.accounts.change_password(who.email, body.current, body.new, keep_session=digest_of(identify(request).secret))
+    return {"ok": True}
+
+
+@router.get("/tokens")
+def list_tokens(who: Person, space: Space) -> TokenList:
+    return {"tokens": space.tokens.list(who.email)}
+
+
+@router.post("/tokens")
+def create_token(body: TokenRequest, who: Person, space: Space) -> NewToken:
+    """The secret is shown this once."""
+    return space.tokens.create(who.email, **body.given())
+
+
+@router.delete("/tokens/{token_id}")
+def revoke_token(token_id: str, who: Person, space: Space) -> Ok:
+    space.tokens.revoke(who.email, token_id)
+    return {"ok": True}
+
+
+@router.get("/audit")
+def list_audit_records(
+    who: Person,
+    space: Space,
+    before: Annotated[str | None, Query(description="Only records older than the one with this ID.")] = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 200,
+) -> AuditPage:
+    """What your tokens did, newest first. An admin sees everyone's."""
+    whose = None if space.accounts.get(who.email)["admin"] else who.email
+    return {"records": space.audit.list(whose, before=before, limit=limit)}
+
+
+@router.post("/link-code")
+def create_link_code(who: Person, space: Space) -> LinkCode:
+    """A code for `/todo link CODE`. It works once, within ten minutes."""
+    return space.link_codes.create(who.email)

@@ -1,0 +1,157 @@
+"""Boards, their nodes and their history."""
+
+from typing import Annotated, Any, NotRequired
+
+from fastapi import Path, Query
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from chattodo.board.limits import HISTORY_PAGE, MAX_BOARD_BYTES
+from chattodo.board.shapes import BoardInfo, Change, Edited, SmallReply
+from chattodo.server.bodies import Body, Confirmation, Documented, RequestId, Revision
+from chattodo.server.dependencies import BoardId, Space, Store, WantsMinimal, Who
+from chattodo.server.routing import api_router, body_limit
+from chattodo.server.shapes import BoardReply, Id, Operation, Title
+
+router = api_router("Boards")
+
+
+class TitleRequest(Body):
+    title: Documented[Title]
+
+
+class OptionalTitleRequest(Body):
+    title: Documented[Title] = Field(default_factory=str)
+
+
+class _Write(Body):
+    revision: Revision
+    request_id: RequestId
+
+
+class UndoRequest(_Write):
+    rebase: bool = Field(False, description="Accept a stale revision when nothing that this touches has changed.")
+    client_id: Documented[Id | None] = Field(None, description="This client's own changes never count as a clash.")
+
+
+class EditRequest(UndoRequest):
+    operations: Documented[list[Operation]]
+    confirm_destructive: Confirmation = False
+
+
+class RestoreRequest(_Write):
+    to_revision: Revision
+
+
+class DeleteRequest(Body):
+    revision: Revision
+    confirm: Confirmation
+
+
+class BoardList(TypedDict):
+    boards: list[BoardInfo]
+
+
+class InfoReply(TypedDict):
+    board: BoardInfo
+
+
+class EditReply(Edited):
+    proposal: NotRequired[
+        Annotated[dict[str, Any], Field(description="A `propose` token's edit that awaits a person.")]
+    ]
+
+
+class History(TypedDict):
+    changes: list[Change]
+
+
+class Deleted(TypedDict):
+    ok: bool
+    board_deleted: bool
+    cleanup_pending: bool
+
+
+# Twice a full board's text: many JSON writers spell a three-byte character in six.
+@router.patch("/boards/{board_id}", response_model=EditReply | SmallReply)
+@body_limit(2 * MAX_BOARD_BYTES + (16 << 20))
+def edit_board(board_id: BoardId, body: EditRequest, who: Who, space: Space, minimal: WantsMinimal) -> object:
+    """Apply a batch of operations: all of them, or none."""
+    edit = space.assistant.edit if who.scope == "propose" else space.boards.mutate
+    return edit(board_id, who, **body.given(), minimal=minimal)
+
+
+@router.get("/boards/{board_id}")
+def get_board(board_id: BoardId, who: Who, store: Store) -> BoardReply:
+    return {"board": store.get(board_id, who)}
+
+
+@router.get("/boards")
+def list_boards(who: Who, store: Store) -> BoardList:
+    """Your own boards and those shared with you, most recently changed first."""
+    return {"boards": store.list(who)}
+
+
+@router.post("/boards")
+def create_board(body: OptionalTitleRequest, who: Who, store: Store) -> BoardReply:
+    """The new board has one root node."""
+    return {"board": store.create(who, **body.given())}
+
+
+@router.get("/boards/{board_id}/info")
+def get_board_info(board_id: BoardId, who: Who, store: Store) -> InfoReply:
+    return {"board": store.info(board_id, who)}
+
+
+@router.patch("/boards/{board_id}/title")
+def rename_board(board_id: BoardId, body: TitleRequest, who: Who, store: Store) -> InfoReply:
+    return {"board": store.rename(board_id, who, body.title)}
+
+
+@router.post("/boards/{board_id}/duplicate")
+def duplicate_board(board_id: BoardId, body: OptionalTitleRequest, who: Who, store: Store) -> BoardReply:
+    return {"board": store.duplicate(board_id, who, **body.given())}
+
+
+@router.delete("/boards/{board_id}")
+def delete_board(board_id: BoardId, body: DeleteRequest, who: Who, store: Store) -> Deleted:
+    """Delete a board with its history and conversations. This cannot be undone."""
+    store.delete(board_id, who, body.revision, confirm=body.confirm)
+    return {"ok": True, "board_deleted": True, "cleanup_pending": False}
+
+
+@router.post("/boards/{board_id}/undo")
+def undo(board_id: BoardId, body: UndoRequest, who: Who, store: Store, minimal: WantsMinimal) -> Edited | SmallReply:
+    """Take back your own latest change."""
+    return store.undo(board_id, who, **body.given(), minimal=minimal)
+
+
+@router.post("/boards/{board_id}/redo")
+def redo(board_id: BoardId, body: UndoRequest, who: Who, store: Store, minimal: WantsMinimal) -> Edited | SmallReply:
+    return store.redo(board_id, who, **body.given(), minimal=minimal)
+
+
+@router.get("/boards/{board_id}/history")
+def get_history(
+    board_id: BoardId,
+    who: Who,
+    store: Store,
+    before: Annotated[int | None, Query(description="Only changes before this revision.")] = None,
+    limit: int = HISTORY_PAGE,
+) -> History:
+    """Changes, newest first."""
+    return {"changes": store.history(board_id, who, before=before, limit=limit)}
+
+
+@router.get("/boards/{board_id}/revisions/{revision}")
+def get_revision(board_id: BoardId, revision: Annotated[int, Path()], who: Who, store: Store) -> BoardReply:
+    """The board as it was."""
+    return {"board": store.at(board_id, who, revision)}
+
+
+@router.post("/boards/{board_id}/restore")
+def restore_revision(
+    board_id: BoardId, body: RestoreRequest, who: Who, store: Store, minimal: WantsMinimal
+) -> Edited | SmallReply:
+    """Make the nodes what they were at `to_revision`, as a new change that can be undone."""
+    return store.restore(board_id, who, **body.given(), minimal=minimal)

@@ -1,0 +1,63 @@
+"""Live changes, as server-sent events."""
+
+from typing import Annotated, Any
+
+from fastapi import Header, Query, Request
+from pydantic import Field
+from sse_starlette import EventSourceResponse
+from starlette.responses import Response
+
+from chattodo.accounts.hashing import digest_of
+from chattodo.board.fields import ID
+from chattodo.server.dependencies import BoardId, Store, Who
+from chattodo.server.feed import Position, Reader
+from chattodo.server.identity import identify
+from chattodo.server.routing import api_router
+
+MAX_WATCHED = 100
+#: A client that takes nothing for this long is dropped. It resumes when it connects again.
+SEND_TIMEOUT_SECONDS = 60
+
+router = api_router("Live events")
+
+_STREAM: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"description": "`change`, `notice`, `reset` and `gone`", "content": {"text/event-stream": {}}}},
+}
+Watch = Annotated[str, Field(pattern=f"^{ID.pattern}:[0-9]{{1,18}}$")]
+
+
+@router.get("/boards/{board_id}/events", **_STREAM)
+def watch_board(
+    board_id: BoardId,
+    who: Who,
+    store: Store,
+    request: Request,
+    after: Annotated[int | None, Query(ge=0, description="The revision to follow on from; by default, now.")] = None,
+    last_event_id: Annotated[int | None, Header(ge=0, description="Wins over `after`.")] = None,
+) -> Response:
+    """Each `change` event's ID is its revision, and its data is the small reply."""
+    with store.database.read():
+        store.authorize(board_id, who, "read")
+        revision, notice = store.pulses([board_id])[board_id]
+    start = next(each for each in (last_event_id, after, revision) if each is not None)
+    return _stream(request, {board_id: Position(start, notice)}, numbered=True)
+
+
+@router.get("/events", **_STREAM)
+def watch_boards(
+    watch: Annotated[list[Watch], Query(max_length=MAX_WATCHED, description="`BOARD_ID:REVISION`, once a board.")],
+    _who: Who,
+    request: Request,
+) -> Response:
+    """Several boards on one connection. Each gets a `notice` once it has caught up, or `gone`."""
+    starts = (each.split(":") for each in watch)
+    return _stream(request, {board_id: Position(int(revision), None) for board_id, revision in starts}, numbered=False)
+
+
+def _stream(request: Request, positions: dict[str, Position], *, numbered: bool) -> Response:
+    caller, secret = identify(request)
+    if request.method == "HEAD":
+        return Response(media_type="text/event-stream")
+    events = request.app.state.live.events(Reader(caller, digest_of(secret), positions, numbered))
+    return EventSourceResponse(events, sep="\n", send_timeout=SEND_TIMEOUT_SECONDS)

@@ -1,0 +1,60 @@
+"""Sharing a board."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from chattodo.board import Caller
+from chattodo.board.shapes import Member
+from chattodo.server.bodies import Body, Documented, Text
+from chattodo.server.dependencies import BoardId, Space, Store, Who
+from chattodo.server.routing import api_router
+from chattodo.server.shapes import Ok
+from chattodo.workspace import Workspace
+
+router = api_router("Members")
+
+
+class ShareRequest(Body):
+    role: Documented[Literal["viewer", "editor"]]
+
+
+class OwnerRequest(Body):
+    email: Text
+
+
+class Members(TypedDict):
+    members: list[Member]
+
+
+@router.get("/boards/{board_id}/members")
+def list_members(board_id: BoardId, who: Who, store: Store) -> Members:
+    return {"members": store.members(board_id, who)}
+
+
+@router.put("/boards/{board_id}/members/{email}")
+def share_board(board_id: BoardId, email: str, body: ShareRequest, who: Who, space: Space) -> Members:
+    """Add a member, or change their role. Needs the owner's login session."""
+    space.boards.share(board_id, who, _account_to_add(space, board_id, who, email), body.role)
+    return {"members": space.boards.members(board_id, who)}
+
+
+@router.delete("/boards/{board_id}/members/{email}")
+def unshare_board(board_id: BoardId, email: str, who: Who, space: Space) -> Ok:
+    """The owner removes a member, or a member leaves. Needs a login session."""
+    account = space.accounts.find(email)
+    space.boards.unshare(board_id, who, account["email"] if account else email)
+    return {"ok": True}
+
+
+@router.post("/boards/{board_id}/owner")
+def hand_over_board(board_id: BoardId, body: OwnerRequest, who: Who, space: Space) -> Members:
+    """Make someone else the owner, and become an editor. Needs the owner's login session."""
+    space.boards.hand_over(board_id, who, _account_to_add(space, board_id, who, body.email))
+    return {"members": space.boards.members(board_id, who)}
+
+
+def _account_to_add(space: Workspace, board_id: str, who: Caller, email: str) -> str:
+    # Access comes first: only the owner learns whether an account exists.
+    space.boards.authorize(board_id, who, "manage")
+    return space.accounts.get_active(email)["email"]

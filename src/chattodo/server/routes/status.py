@@ -1,0 +1,36 @@
+"""Whether the server is up, and which model it uses."""
+
+from fastapi import APIRouter
+from typing_extensions import TypedDict
+
+from chattodo import __version__
+from chattodo.server.dependencies import Space, Who
+from chattodo.server.routing import Route
+
+router = APIRouter(tags=["Status"], route_class=Route)
+
+
+class Health(TypedDict):
+    ok: bool
+    service: str
+    version: str
+    model_configured: bool
+
+
+class ModelInUse(TypedDict):
+    model: str | None
+    protocol: str
+    configured: bool
+
+
+@router.get("/health", operation_id="get_health")
+def get_health(space: Space) -> Health:
+    """503 while the database cannot be reached."""
+    with space.database.read():
+        configured = space.assistant.model.summary()["configured"]
+    return {"ok": True, "service": "chattodo", "version": __version__, "model_configured": configured}
+
+
+@router.get("/api/settings", operation_id="get_settings", response_model=ModelInUse)
+def get_settings(_who: Who, space: Space) -> object:
+    return space.assistant.model.summary()

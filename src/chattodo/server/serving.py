@@ -1,0 +1,67 @@
+"""Runs the application under uvicorn."""
+
+import gc
+import os
+import socket
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+
+import uvicorn
+from fastapi import FastAPI
+from uvicorn.supervisors import Multiprocess
+
+from chattodo.errors import BoardError
+from chattodo.server.app import create_app
+from chattodo.settings import Settings
+from chattodo.workspace import Workspace
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such host"
+        message = f"Cannot listen on {host}:{port}: {reason}. Choose another address with --port or --host"
+        raise BoardError("cannot_listen", message) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def configure(factory: Callable[[], FastAPI], settings: Settings, workers: int = 1) -> uvicorn.Config:
+    return uvicorn.Config(
+        factory,
+        factory=True,
+        workers=workers,
+        ws="none",
+        lifespan="on",
+        access_log=settings.access_log,
+        log_level="info" if settings.access_log else "warning",
+        server_header=False,
+        forwarded_allow_ips=settings.trusted_proxies,
+        # Longer than proxies and clients keep an idle connection, so that none writes into one that is closing.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=5,
+        timeout_worker_healthcheck=30,
+    )
+
+
+def serve(settings: Settings, workers: int, announce: Callable[[Workspace], None]) -> None:
+    """Serve until a signal comes. `announce` is called once the port is ours and the database is ready."""
+    with listen(settings.host, settings.port) as listener, suppress(KeyboardInterrupt):
+        settings = settings.model_copy(update={"port": listener.getsockname()[1]})
+        if workers == 1:
+            app = _settled_app(settings)
+            announce(app.state.workspace)
+            uvicorn.Server(configure(lambda: app, settings)).run([listener])
+        else:
+            with closing(Workspace(settings)) as workspace:
+                announce(workspace)
+            Multiprocess(configure(partial(_settled_app, settings), settings, workers), [listener]).run()
+
+
+def _settled_app(settings: Settings) -> FastAPI:
+    app = create_app(settings)
+    # Everything made so far lives as long as the process, and a full collection that walks it stalls a request.
+    gc.freeze()
+    return app

@@ -1,0 +1,43 @@
+"""The parts of a workspace, put together on one database. Every door starts here."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from chattodo import upkeep
+from chattodo.accounts import Accounts, Audit, Invitations, LinkCodes, Sessions, Tokens
+from chattodo.board import BoardStore, Limits
+from chattodo.database.engine import Database
+from chattodo.settings import Settings
+
+if TYPE_CHECKING:
+    from chattodo.assistant import Assistant
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.database = Database(settings.database)
+        try:
+            upkeep.start(self.database, settings)
+            self.boards = BoardStore(self.database, Limits(settings.max_nodes, settings.max_operations))
+            self.accounts = Accounts(self.database)
+            if settings.admin_email:
+                password = settings.admin_password and settings.admin_password.get_secret_value()
+                self.accounts.configure_admin(settings.admin_email, password or None)
+        except BaseException:
+            self.close()
+            raise
+        self.sessions = Sessions(self.accounts, settings.session_ttl)
+        self.tokens = Tokens(self.accounts, self.boards)
+        self.invitations = Invitations(self.accounts, settings.base_url, settings.admin_email)
+        self.link_codes = LinkCodes(self.accounts)
+        self.audit = Audit(self.database, settings.audit_retention_days)
+
+    @cached_property
+    def assistant(self) -> "Assistant":
+        from chattodo.assistant import Assistant
+
+        return Assistant(self.boards, self.settings)
+
+    def close(self) -> None:
+        self.database.close()
