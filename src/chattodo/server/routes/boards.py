@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from chattodo.board.limits import HISTORY_PAGE, MAX_BOARD_BYTES
 from chattodo.board.shapes import BoardInfo, Change, Edited, SmallReply
+from chattodo.errors import BoardError
 from chattodo.server.bodies import Body, Confirmation, Documented, RequestId, Revision
 from chattodo.server.dependencies import BoardId, Space, Store, WantsMinimal, Who
 from chattodo.server.routing import api_router, body_limit
@@ -115,8 +116,12 @@ def duplicate_board(board_id: BoardId, body: OptionalTitleRequest, who: Who, sto
 
 @router.delete("/boards/{board_id}")
 def delete_board(board_id: BoardId, body: DeleteRequest, who: Who, store: Store) -> Deleted:
-    """Delete a board with its history and conversations. This cannot be undone."""
-    store.delete(board_id, who, body.revision, confirm=body.confirm)
+    """Delete a board with its history and conversations. This cannot be undone. Repeating the request is harmless."""
+    try:
+        store.delete(board_id, who, body.revision, confirm=body.confirm)
+    except BoardError as error:
+        if error.status != 404 or not store.was_deleted(board_id, who):
+            raise
     return {"ok": True, "board_deleted": True, "cleanup_pending": False}
 
 
