@@ -20,6 +20,9 @@ export const login = signal<Login | null>(null);
 /** The login ended while the page was open. The page stays as it is, under a login dialog. */
 export const loginExpired = signal(false);
 
+/** Whether the last request got an answer from the server. */
+export const reachable = signal(true);
+
 export function acceptLogin(next: Login): void {
   const previous = login.peek();
   if (previous && previous.email !== next.email) {
@@ -59,10 +62,13 @@ async function attempt(method: string, path: string, { body, headers, ...rest }:
       ...headers,
     },
   }).catch((error: unknown) => {
-    throw error instanceof DOMException && error.name === "AbortError" ? error : networkError();
+    if (error instanceof DOMException && error.name === "AbortError") throw error;
+    reachable.value = false;
+    throw networkError();
   });
-  if (response.ok) return response;
-  const error = await refusal(response);
+  const error = response.ok ? null : await refusal(response);
+  reachable.value = error?.code !== "network";
+  if (!error) return response;
   if (error.code === "unauthenticated" && login.peek()) loginExpired.value = true;
   throw error;
 }

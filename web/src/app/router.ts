@@ -31,3 +31,8 @@ export function startRouter(): void {
     navigate(link.href);
   });
 }
+
+/** The ID of the board that the address names. */
+export function boardInUrl(): string | undefined {
+  return /^\/boards\/([\w-]+)\/?$/.exec(url.value.pathname)?.[1];
+}

@@ -13,7 +13,8 @@ export interface Draft {
 
 export interface DraftHost {
   readonly queue: SaveQueue;
-  revision(): number;
+  /** The revision at which the person saw a node as it is shown. */
+  revision(id: string): number;
   get(id: string): BoardNode | undefined;
 }
 
@@ -45,12 +46,12 @@ export class FieldDraft implements Draft {
     private readonly field: "title" | "body",
   ) {
     this.text = this.base = host.get(id)?.[field] ?? "";
-    this.seen = host.revision();
+    this.seen = host.revision(id);
   }
 
   write(text: string): void {
     const node = this.host.get(this.id);
-    if (node?.[this.field] === this.base) this.seen = this.host.revision();
+    if (node?.[this.field] === this.base) this.seen = this.host.revision(this.id);
     this.text = text;
     const fields = this.field === "title" ? titleFields(text, node?.body ?? "") : { body: storable(text) };
     if (!fields || text === this.base) return this.discard();
@@ -94,7 +95,10 @@ export class NodeDraft implements Draft {
     if (this.finished) return this.renaming?.write(text);
     const fields = titleFields(text, "");
     if (!fields) return this.forget();
-    this.held = this.host.queue.hold(this.held, { operations: [this.create(fields)], revision: this.host.revision() });
+    this.held = this.host.queue.hold(this.held, {
+      operations: [this.create(fields)],
+      revision: this.host.revision(this.id),
+    });
   }
 
   /** Creates the node now, because another edit builds on it. Further typing renames it. */

@@ -87,7 +87,7 @@ export class BoardSession {
     this.confirmedRevision = signal(board.revision);
     const { tree } = this.replica;
     this.view = new ViewState(this.id, board, presentation, (id) => tree.has(id) && !this.replica.isConfirmed(id));
-    this.draftHost = { queue, revision: () => this.revision, get: (id) => tree.get(id) };
+    this.draftHost = { queue, revision: (id) => this.revisionSeen(id), get: (id) => tree.get(id) };
     this.stops = [
       queue.onReply(({ entry, reply }) => this.replica.receive(reply, entry.operations)),
       queue.onChange(() => this.refresh()),
@@ -292,6 +292,12 @@ export class BoardSession {
 
   private unfiltered(id: string | null): readonly string[] {
     return this.filtered ? (this.filtered.get(id) ?? NONE) : this.tree.children(id);
+  }
+
+  /** An unsent edit hides what others have done to its node since, so that has not been seen. */
+  private revisionSeen(id: string): number {
+    const touches = (operation: Operation) => operation.op === "update" && operation.id === id;
+    return this.queue.unsent().find((entry) => entry.operations.some(touches))?.revision ?? this.revision;
   }
 
   private mayEdit(): boolean {

@@ -1,4 +1,5 @@
 import type { Operation } from "../board/types";
+import { newId } from "../lib/id";
 import type { Clash, Entry } from "./entry";
 
 /** What the operations write to the field that clashed; undefined when they delete its node instead. */
@@ -54,4 +55,31 @@ export function supersedes(later: Entry, earlier: Entry): boolean {
   const target = ({ operations: [first, ...rest] }: Entry) =>
     first?.op === "update" && !rest.length ? `${first.id} ${Object.keys(first.fields).join()}` : null;
   return target(later) !== null && target(later) === target(earlier) && later.base === typedText(earlier.operations);
+}
+
+/** The operations with each clashing note put after the other side's. */
+export function keepBoth(operations: readonly Operation[], clashes: readonly Clash[]): Operation[] {
+  return operations.map((operation) => {
+    if (operation.op !== "update" || operation.fields.body === undefined) return operation;
+    const clash = clashes.find(({ id, field }) => id === operation.id && field === "body");
+    if (!clash) return operation;
+    return {
+      ...operation,
+      fields: { ...operation.fields, body: `${clash.theirs}\n\n---\n\n${operation.fields.body}` },
+    };
+  });
+}
+
+/** The text of refused operations as new nodes. A new branch keeps its shape; whatever has no place becomes a root. */
+export function asNewNodes(operations: readonly Operation[], fallbackTitle: string): Operation[] {
+  const ids = new Map(operations.flatMap((each) => (each.op === "create" ? [[each.node.id, newId()] as const] : [])));
+  return operations.flatMap((operation): Operation[] => {
+    if (operation.op !== "create" && operation.op !== "update") return [];
+    const { title, body, status } = operation.op === "create" ? operation.node : operation.fields;
+    if (!title && !body) return [];
+    const [id, parent] = operation.op === "create" ? [operation.node.id, operation.node.parent_id] : [];
+    const place = { id: ids.get(id ?? "") ?? newId(), parent_id: ids.get(parent ?? "") ?? null };
+    const node = { ...place, title: title ?? fallbackTitle, body: body ?? "", status: status ?? "pending" };
+    return [{ op: "create", node, last: true }];
+  });
 }

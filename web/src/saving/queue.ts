@@ -28,6 +28,8 @@ export class SaveQueue {
   readonly state = signal<SaveState>("saved");
   /** Refused edits, which wait for the person without holding up the rest. */
   readonly problems = signal<readonly Entry[]>([]);
+  /** Whether a draft holds text that is not committed yet. */
+  readonly typing = signal(false);
   private readonly changes = new Emitter();
   private readonly replies = new Emitter<{ entry: Entry; reply: SmallReply }>();
   readonly onChange = this.changes.on;
@@ -186,6 +188,7 @@ export class SaveQueue {
 
   private updateState(): void {
     if (!this.line.length) this.failures = 0;
+    this.typing.value = this.held.size > 0;
     if (this.problems.peek().length) this.state.value = "attention";
     else if (this.line.length) this.state.value = this.failures ? "offline" : "saving";
     else this.state.value = this.held.size ? "editing" : "saved";

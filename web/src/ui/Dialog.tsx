@@ -1,8 +1,9 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { common } from "../i18n/common";
 import { IconButton } from "./Button";
+import { useUniqueId } from "./hooks";
 
 interface DialogProps {
   title: string;
@@ -15,7 +16,7 @@ interface DialogProps {
 /** A modal dialog, open while it is mounted. Focus starts on `[autofocus]`, and returns to where it was. */
 export function Dialog({ title, onClose, wide, children }: DialogProps) {
   const ref = useRef<HTMLDialogElement>(null);
-  const id = useId();
+  const id = useUniqueId();
   useLayoutEffect(() => {
     const dialog = ref.current!;
     dialog.showModal();

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useId } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
+import { useUniqueId } from "./hooks";
 
 interface Labels {
   label: string;
@@ -15,8 +16,13 @@ interface Wiring {
 }
 
 function Labelled({ label, hint, error, control }: Labels & { control: (wiring: Wiring) => ComponentChildren }) {
-  const id = useId();
+  const id = useUniqueId();
   const note = error || hint;
+  // Browsers honour `autofocus` only while a page loads, and in a dialog that is opening.
+  useLayoutEffect(() => {
+    const element = document.getElementById(id);
+    if (element?.autofocus) element.focus();
+  }, []);
   return (
     <div class="field">
       <label for={id}>{label}</label>

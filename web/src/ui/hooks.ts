@@ -1,5 +1,12 @@
 import { type Inputs, useLayoutEffect, useState } from "preact/hooks";
 
+let lastId = 0;
+
+/** Preact's `useId` starts again in each render root, and every overlay is one. */
+export function useUniqueId(): string {
+  return useState(() => `ui-${++lastId}`)[0];
+}
+
 export interface Loaded<T> {
   data: T | undefined;
   error: unknown;

@@ -4,6 +4,8 @@ import { errorText } from "../i18n/errors";
 export interface Toast {
   text: string;
   kind?: "error";
+  /** It stays until it is dismissed. */
+  lasting?: boolean;
   action?: { label: string; run: () => unknown };
 }
 
@@ -13,10 +15,11 @@ export function dismiss(shown: Toast): void {
   toasts.value = toasts.peek().filter((each) => each !== shown);
 }
 
-export function toast(text: string, options: Omit<Toast, "text"> = {}): void {
+export function toast(text: string, options: Omit<Toast, "text"> = {}): Toast {
   const shown = { text, ...options };
   toasts.value = [...toasts.peek().filter((each) => each.text !== text), shown].slice(-3);
-  setTimeout(() => dismiss(shown), options.kind || options.action ? 9000 : 4000);
+  if (!options.lasting) setTimeout(() => dismiss(shown), options.kind || options.action ? 9000 : 4000);
+  return shown;
 }
 
 export function toastError(error: unknown): void {

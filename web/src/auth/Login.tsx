@@ -1,0 +1,73 @@
+import { acceptLogin, api, type Login, login } from "../api/client";
+import { navigate, url } from "../app/router";
+import { common } from "../i18n/common";
+import { errorText } from "../i18n/errors";
+import { Button, Dialog, Field, Notice, useAction, useLoad } from "../ui";
+import { AuthPage } from "./AuthPage";
+import { submitted } from "./form";
+import { t } from "./strings";
+
+/** With `email`, only the password is asked for. */
+function LoginForm({ email, next, onDone }: { email?: string; next?: string; onDone?: (next: string) => void }) {
+  const { run, busy, error } = useAction(async (fields: Record<string, string>) => {
+    // The server vets `next`, so that a link cannot send someone elsewhere after they log in.
+    const reply = await api.post<Login & { next: string }>("/api/login", { ...fields, next });
+    acceptLogin(reply);
+    onDone?.(reply.next);
+  });
+  return (
+    <form class="stack auth-form" onSubmit={submitted(run)}>
+      <Field
+        required
+        name="email"
+        inputMode="email"
+        autocomplete="username"
+        autocapitalize="none"
+        spellcheck={false}
+        label={common.email}
+        defaultValue={email}
+        readOnly={email !== undefined}
+        autofocus={email === undefined}
+      />
+      <Field
+        required
+        name="password"
+        type="password"
+        autocomplete="current-password"
+        label={common.password}
+        autofocus={email !== undefined}
+      />
+      {error !== undefined && <Notice kind="error">{errorText(error)}</Notice>}
+      <Button type="submit" variant="primary" busy={busy}>
+        {t.logIn}
+      </Button>
+    </form>
+  );
+}
+
+export function LoginPage() {
+  const setup = useLoad(() => api.get<{ needed: boolean }>("/api/setup"), []);
+  return (
+    <AuthPage title={t.logIn} intro={t.tagline}>
+      {setup.data?.needed && <Notice>{t.setupNeeded}</Notice>}
+      <LoginForm
+        next={url.value.searchParams.get("next") ?? undefined}
+        onDone={(next) => navigate(next, { replace: true })}
+      />
+      <p class="field-note">{t.forgot}</p>
+    </AuthPage>
+  );
+}
+
+/** Covers the page, and leaves it as it is, until the same person has logged in again. */
+export function LoginAgain() {
+  return (
+    <Dialog title={t.expiredTitle}>
+      <p class="muted">{t.expired}</p>
+      <LoginForm email={login.value?.email} />
+      <Button variant="ghost" onClick={() => location.assign("/login")}>
+        {t.otherAccount}
+      </Button>
+    </Dialog>
+  );
+}

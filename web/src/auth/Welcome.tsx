@@ -1,0 +1,70 @@
+import { useState } from "preact/hooks";
+import { acceptLogin, api, type Login } from "../api/client";
+import { navigate } from "../app/router";
+import { common } from "../i18n/common";
+import { errorText } from "../i18n/errors";
+import { Button, Field, Notice, Spinner, useAction, useLoad } from "../ui";
+import { AuthPage } from "./AuthPage";
+import { submitted } from "./form";
+import { t } from "./strings";
+
+interface Invitation {
+  kind: "setup" | "invite" | "reset";
+  email: string | null;
+}
+
+/** Where set-up, invitation and reset links lead. The code is in the fragment, which never reaches a server's log. */
+export function WelcomePage({ code }: { code: string }) {
+  const { data, error } = useLoad(() => api.post<Invitation>("/api/welcome/check", { code }), []);
+  const [visible, setVisible] = useState(false);
+  const accept = useAction(async ({ email, password }: Record<string, string>) => {
+    acceptLogin(await api.post<Login>("/api/welcome", { code, password, ...(data?.kind === "setup" && { email }) }));
+    navigate("/", { replace: true });
+  });
+  if (error) {
+    return (
+      <AuthPage title={t.badLink} intro={errorText(error)}>
+        <a class="button plain" href="/login">
+          {t.toLogin}
+        </a>
+      </AuthPage>
+    );
+  }
+  if (!data) return <Spinner />;
+  return (
+    <AuthPage title={t.titles[data.kind]} intro={t.intros[data.kind]}>
+      <form class="stack auth-form" onSubmit={submitted(accept.run)}>
+        <Field
+          required
+          name="email"
+          inputMode="email"
+          autocomplete="username"
+          autocapitalize="none"
+          spellcheck={false}
+          label={common.email}
+          defaultValue={data.email ?? ""}
+          readOnly={data.kind !== "setup"}
+          autofocus={data.kind === "setup"}
+        />
+        <Field
+          required
+          name="password"
+          type={visible ? "text" : "password"}
+          autocomplete="new-password"
+          minLength={8}
+          label={common.password}
+          hint={t.passwordHint}
+          autofocus={data.kind !== "setup"}
+        />
+        <label class="row muted">
+          <input type="checkbox" checked={visible} onChange={() => setVisible(!visible)} />
+          {t.showPassword}
+        </label>
+        {accept.error !== undefined && <Notice kind="error">{errorText(accept.error)}</Notice>}
+        <Button type="submit" variant="primary" busy={accept.busy}>
+          {t.actions[data.kind]}
+        </Button>
+      </form>
+    </AuthPage>
+  );
+}

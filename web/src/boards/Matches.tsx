@@ -1,0 +1,81 @@
+import { SearchX } from "lucide-preact";
+import { api } from "../api/client";
+import { nodeLink } from "../app/router";
+import type { BoardNode } from "../board/types";
+import { statusLabel } from "../i18n/common";
+import { errorText } from "../i18n/errors";
+import { EmptyState, Notice, useLoad } from "../ui";
+import { t } from "./strings";
+
+const LIMIT = 50;
+const LEAD_IN = 30;
+
+interface Match {
+  board_id: string;
+  board_title: string;
+  node: BoardNode;
+}
+
+function locate(text: string, query: string): number {
+  return text.search(new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i"));
+}
+
+/** The text from a little before the query, which is marked. */
+function Excerpt({ text, query }: { text: string; query: string }) {
+  const at = locate(text, query);
+  if (at < 0) return <>{text.slice(0, 200)}</>;
+  const end = at + query.length;
+  return (
+    <>
+      {at > LEAD_IN ? `…${text.slice(at - LEAD_IN, at)}` : text.slice(0, at)}
+      <mark>{text.slice(at, end)}</mark>
+      {text.slice(end, end + 200)}
+    </>
+  );
+}
+
+/** Topics and notes that match, on every board. `alone` says that no board's title did. */
+export function Matches({ query, alone }: { query: string; alone: boolean }) {
+  const { data, error } = useLoad(async () => {
+    const path = `/api/search?${new URLSearchParams({ q: query, limit: String(LIMIT) })}`;
+    return (await api.get<{ matches: Match[] }>(path)).matches;
+  }, [query]);
+  if (error) return <Notice kind="error">{errorText(error)}</Notice>;
+  if (!data || (!data.length && !alone)) return null;
+  if (!data.length) {
+    return (
+      <EmptyState icon={SearchX} title={t.nothingFound}>
+        {t.nothingFoundText(query)}
+      </EmptyState>
+    );
+  }
+  return (
+    <section class="stack">
+      <h2>{t.topicsHeading}</h2>
+      <ul class="card matches">
+        {data.map(({ board_id, board_title, node }) => (
+          <li key={`${board_id} ${node.id}`}>
+            <a href={nodeLink(board_id, node.id)}>
+              <span class="row">
+                <span class="match-title grow truncate">
+                  <Excerpt text={node.title} query={query} />
+                </span>
+                {node.status !== "pending" && <span class="chip">{statusLabel(node.status)}</span>}
+              </span>
+              <span class="muted truncate">
+                {board_title}
+                {locate(node.body, query) >= 0 && (
+                  <>
+                    {" · "}
+                    <Excerpt text={node.body} query={query} />
+                  </>
+                )}
+              </span>
+            </a>
+          </li>
+        ))}
+      </ul>
+      {data.length === LIMIT && <p class="muted">{t.firstMatches(LIMIT)}</p>}
+    </section>
+  );
+}

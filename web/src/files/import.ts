@@ -1,0 +1,49 @@
+import { hasCode, json } from "../api/client";
+import type { Board } from "../board/types";
+import { dismiss, toast } from "../ui/toast";
+import { askEncoding, showFailure, showWarnings } from "./dialogs";
+import { t } from "./strings";
+
+const ACCEPT = ".json,.smm,.xmind,.mm,.opml,.xml,.md,.markdown,.txt,.taskpaper,.csv,.tsv";
+
+export interface Imported {
+  board: Board;
+  warnings: string[];
+  /** The new top nodes, when the file went into an existing board. */
+  node_ids?: string[];
+}
+
+export function pickFiles(): Promise<File[]> {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept: ACCEPT, multiple: true });
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
+    input.click();
+  });
+}
+
+async function upload(file: File, fields: Record<string, string>): Promise<Imported> {
+  const body = new FormData();
+  body.set("file", file);
+  for (const [name, value] of Object.entries(fields)) body.set(name, value);
+  const progress = toast(t.importing(file.name), { lasting: true });
+  return json<Imported>("POST", "/api/import/file", { body }).finally(() => dismiss(progress));
+}
+
+/** Imports one file, asks for its encoding if need be, and tells the person how it went. */
+export async function importFile(
+  file: File,
+  fields: Record<string, string>,
+  onImported: (result: Imported) => void,
+): Promise<void> {
+  let result: Imported;
+  try {
+    result = await upload(file, fields);
+  } catch (error) {
+    if (!hasCode(error, "bad_encoding")) return showFailure(file, error);
+    const encoding = await askEncoding(file, fields.encoding && error);
+    return encoding ? importFile(file, { ...fields, encoding }, onImported) : undefined;
+  }
+  onImported(result);
+  if (result.warnings.length) await showWarnings(t.imported(file.name), result.warnings);
+  else toast(t.imported(file.name));
+}

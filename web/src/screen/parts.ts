@@ -1,0 +1,19 @@
+import type { ComponentType } from "preact";
+import type { BoardSession, Panel } from "../board/session";
+import type { Mode } from "../board/types";
+
+/** What the frame mounts. Anything that a board can open without is wrapped in `lazy`, or imported on use. */
+type Part = ComponentType<{ session: BoardSession }>;
+
+export const views: Partial<Record<Mode, Part>> = {};
+
+export const layers: Part[] = [];
+
+export const panels: Partial<Record<Panel, Part>> = {};
+
+/** Run while a board is open; each returns the function that stops it. */
+export const watchers: ((session: BoardSession) => () => void)[] = [];
+
+export const pages: { myWork?: ComponentType; settings?: ComponentType<{ section: string }> } = {};
+
+export const images: { export?: (session: BoardSession, kind: "svg" | "png" | "print") => Promise<void> } = {};

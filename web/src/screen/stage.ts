@@ -1,0 +1,11 @@
+/** Gives the keyboard back to the map or the outline. */
+export function focusStage(): void {
+  const stage = document.querySelector(".stage");
+  const target = stage?.querySelector<HTMLElement>('[role="tree"][tabindex], [tabindex="0"]');
+  target?.focus({ preventScroll: true });
+}
+
+/** The node that an element of the map or the outline belongs to. */
+export function nodeAt(element: Element): string | undefined {
+  return element.closest<HTMLElement>("[data-id]")?.dataset.id;
+}
