@@ -1,0 +1,62 @@
+"""`BoardStore` beside 0.1's: SQLite, fully durable commits, 200-byte notes."""
+
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks.harness import Row, peer_python, worker
+
+SIZES = (20, 200, 2000)
+WORKER = "benchmarks.store_worker"
+# A name, the call, its arguments for ours and for 0.1, and the goal at each size.
+CALLS: list[tuple[str, str, list[Any], list[Any], tuple[int, ...]]] = [
+    ("`mutate`, whole board", "mutate", [{}], [{}], (2, 5, 15)),
+    ("`mutate`, small reply", "mutate", [{"minimal": True}], [{}], (2, 8, 50)),
+    ("`get`", "get", [], [], (2, 2, 4)),
+    ("`undo`", "undo", [], [], (2, 4, 10)),
+    ("`save_view`", "save_view", [], [], (2, 2, 8)),
+    ("`create` with nodes", "create", [], [], (1, 1, 1)),
+]
+
+
+def in_turns(*timers: Callable[[], float], turns: int = 5) -> list[float]:
+    """Each timer's median. They take turns, so that a busy moment on the machine hits them alike."""
+    return [median(times) for times in zip(*([timer() for timer in timers] for _ in range(turns)), strict=True)]
+
+
+def first_get(python: Path | str, path: str, board: str) -> tuple[float, float]:
+    """Medians, in new processes: importing and opening the store, and then one `get`."""
+    runs = []
+    for _ in range(7):
+        with worker(python, WORKER) as call:
+            runs.append((call("open", path), call("get", 1, board)))
+    return median(run[0] for run in runs), median(run[1] for run in runs)
+
+
+def run() -> Iterator[Row]:
+    with TemporaryDirectory() as folder, worker(sys.executable, WORKER) as ours, worker(peer_python(), WORKER) as peer:
+        our_path, peer_path = f"{folder}/ours/boards.sqlite3", f"{folder}/peer/boards.sqlite3"
+        ours("open", our_path)
+        peer("open", peer_path)
+        for column, size in enumerate(SIZES):
+            our_board, peer_board = ours("new_board", size), peer("new_board", size)
+            for name, call, our_arguments, peer_arguments, goals in CALLS:
+                times = in_turns(lambda: ours(call, 15, *our_arguments), lambda: peer(call, 15, *peer_arguments))  # noqa: B023
+                yield Row(f"{name}, {size:,} nodes", times[0], times[1], times_faster=goals[column])
+            our_start, our_get = first_get(sys.executable, our_path, our_board)
+            peer_start, peer_get = first_get(peer_python(), peer_path, peer_board)
+            yield Row(f"First `get` in a new process, {size:,} nodes", our_get, peer_get, times_faster=1)
+        yield Row("Importing and opening the store", our_start, peer_start)
+        stored = ours("bytes_per_edit", 200), peer("bytes_per_edit", 20)
+        yield Row("Stored for a title edit, 2,000 nodes", *stored, unit="bytes", times_faster=500)
+
+        with worker(sys.executable, WORKER) as large:
+            large("open", f"{folder}/large/boards.sqlite3")
+            large("new_board", 20_000)
+            ours("new_board", 20)
+            small = {"minimal": True}
+            times = in_turns(lambda: large("mutate", 60, small), lambda: ours("mutate", 60, small))
+            yield Row("`mutate`, small reply, 20,000 nodes", times[0], times[1], against="20 nodes", within=1.5)
