@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
+
 PROTOCOLS = ("responses", "chat_completions")
 PATIENCE = 60
 
@@ -198,3 +200,9 @@ class ScriptedModel:
         if answer.hold:
             self._holds.append(answer.hold)
         return answer
+
+
+@pytest.fixture
+def scripted_model():
+    with ScriptedModel() as model:
+        yield model

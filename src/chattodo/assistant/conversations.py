@@ -1,0 +1,114 @@
+"""Stored conversations. Callers have checked access, and hold the board's lock when they write."""
+
+import json
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+from uuid import uuid4
+
+from sqlalchemy import Row, func, insert, select, update
+
+from chattodo.assistant.shapes import Message, Outcome, Proposal, Question, Seat, fingerprint
+from chattodo.board.shapes import Change
+from chattodo.database import utc_now
+from chattodo.database.transaction import Transaction
+from chattodo.schema.assistant import conversations, messages
+
+SHOWN = 200
+REMEMBERED = 40
+# A model reads these after its own earlier words, so that it knows what became of them.
+REMARKS = {
+    "applied": "The changes were made.",
+    "proposed": "The changes are not made: they wait for confirmation.",
+    "accepted": "The person accepted changes from this proposal.",
+    "rejected": "The person rejected the changes.",
+    "unchanged": "Nothing changed.",
+    "read_only": "Nothing changed.",
+}
+
+
+def find(tx: Transaction, seat: Seat) -> str:
+    """The conversation's ID, which is settled before its first message."""
+    return _stored(tx, seat) or fingerprint(seat.board_id, seat.owner, seat.chat)[:32]
+
+
+def ensure(tx: Transaction, seat: Seat) -> None:
+    if not _stored(tx, seat):
+        values = {"id": find(tx, seat), "board_id": seat.board_id, "owner": seat.owner, "chat": seat.chat}
+        tx.execute(insert(conversations), values)
+
+
+def _stored(tx: Transaction, seat: Seat) -> str | None:
+    query = select(conversations.c.id).filter_by(board_id=seat.board_id, owner=seat.owner, chat=seat.chat)
+    return tx.execute(query).scalar()
+
+
+def append(
+    tx: Transaction,
+    seat: Seat,
+    question: Question,
+    role: str,
+    content: str,
+    *,
+    outcome: Outcome | None = None,
+    change: Change | None = None,
+    proposal_id: str | None = None,
+) -> str:
+    conversation_id = find(tx, seat)
+    last = tx.execute(select(func.max(messages.c.position)).where(messages.c.conversation_id == conversation_id))
+    message_id = uuid4().hex
+    values = {
+        "id": message_id,
+        "board_id": seat.board_id,
+        "conversation_id": conversation_id,
+        "position": (last.scalar() or 0) + 1,
+        "role": role,
+        "content": content,
+        "created_at": utc_now(),
+        "request_id": question.request_id,
+        "selected_node_id": question.selected_node_id,
+        "change_json": change and json.dumps(change),
+        "proposal_id": proposal_id,
+        "outcome": outcome,
+    }
+    tx.execute(insert(messages), values)
+    return message_id
+
+
+def record_decision(tx: Transaction, board_id: str, proposal_id: str, outcome: Outcome, change: Change | None) -> None:
+    statement = update(messages).filter_by(board_id=board_id, proposal_id=proposal_id)
+    tx.execute(statement.values(outcome=outcome, change_json=change and json.dumps(change)))
+
+
+def one(tx: Transaction, message_id: str) -> Row[Any]:
+    return tx.execute(select(messages).filter_by(id=message_id)).one()
+
+
+def latest(tx: Transaction, conversation_id: str, count: int = SHOWN) -> Sequence[Row[Any]]:
+    query = select(messages).filter_by(conversation_id=conversation_id).order_by(messages.c.position.desc())
+    return tx.execute(query.limit(count)).all()[::-1]
+
+
+def exchanges(tx: Transaction, seat: Seat) -> list[tuple[str, str]]:
+    """Recent questions with their answers. One that was cancelled or failed is left out, lest a model act on it."""
+    rows = latest(tx, find(tx, seat), REMEMBERED)
+    asked = {row.request_id: row for row in rows if row.role == "user" and row.request_id}
+    return [
+        (question.content, (f"[{REMARKS[answer.outcome]}] " if answer.outcome else "") + answer.content)
+        for previous, answer in pairwise(rows)
+        if answer.role == "assistant" and (question := asked.get(answer.request_id, previous)).role == "user"
+    ]
+
+
+def as_message(row: Row[Any], proposal: Proposal | None) -> Message:
+    return {
+        "id": row.id,
+        "role": row.role,
+        "content": row.content,
+        "created_at": row.created_at.timestamp(),
+        "request_id": row.request_id,
+        "selected_node_id": row.selected_node_id,
+        "change": json.loads(row.change_json or "null"),
+        "proposal": proposal,
+        "outcome": row.outcome,
+    }

@@ -1,0 +1,36 @@
+"""Starting points for the model settings page."""
+
+from typing_extensions import TypedDict
+
+
+class Preset(TypedDict):
+    id: str
+    name: str
+    api_base: str
+    model: str
+    protocol: str
+    prompt_budget: int
+    needs_key: bool
+
+
+def _preset(name: str, api_base: str, model: str, protocol: str = "chat_completions") -> Preset:
+    hosted = api_base.startswith("https:")
+    return {
+        "id": name.lower().replace(".", "-"),
+        "name": name,
+        "api_base": api_base,
+        "model": model,
+        "protocol": protocol,
+        # Local servers often run with 4,096 tokens of context, and Ollama cuts a longer prompt without saying so.
+        "prompt_budget": 24_000 if hosted else 4_000,
+        "needs_key": hosted,
+    }
+
+
+PRESETS = [
+    _preset("OpenAI", "https://api.openai.com/v1", "gpt-5-mini", "responses"),
+    _preset("DeepSeek", "https://api.deepseek.com", "deepseek-flash"),
+    _preset("Qwen", "https://dashscope.aliyuncs.com/compatible-mode/v1", "qwen-plus"),
+    _preset("Ollama", "http://127.0.0.1:11434/v1", "qwen3:8b"),
+    _preset("llama.cpp", "http://127.0.0.1:8080/v1", "default"),
+]

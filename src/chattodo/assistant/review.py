@@ -1,0 +1,49 @@
+"""Holds a draft against the board as it is now: the board's rules first, then the policy."""
+
+import hashlib
+from dataclasses import replace
+from typing import Any, Literal
+
+from chattodo.assistant.outline import Outline
+from chattodo.assistant.policy import check_scope, risks
+from chattodo.assistant.shapes import Draft, Seat
+from chattodo.assistant.translation import Operation, mentioned, renamed, target
+from chattodo.board import BoardStore
+from chattodo.board.shapes import Node
+
+Verdict = Literal["unchanged", "safe", "risky"]
+
+
+def review(boards: BoardStore, seat: Seat, draft: Draft, **merging: Any) -> Verdict:
+    """Raises what applying the draft would raise, or `out_of_scope`."""
+    changes = boards.preview(
+        seat.board_id, seat.caller, draft.base_revision, draft.operations, **{"rebase": True, **merging}
+    )
+    nearby = surroundings(boards, seat, draft.operations)
+    if draft.selected_node_id:
+        check_scope(draft.operations, nearby, draft.selected_node_id)
+    if not changes:
+        return "unchanged"
+    return "risky" if any(risks(operation, nearby.by_id) for operation in draft.operations) else "safe"
+
+
+def surroundings(boards: BoardStore, seat: Seat, operations: list[Operation]) -> Outline:
+    """The nodes that the operations name, with their ancestors."""
+    found: dict[str, Node] = {}
+    wanted = {name for operation in operations for name in mentioned(operation)}
+    while wanted:
+        nodes = boards.nodes(seat.board_id, seat.caller, list(wanted))
+        found |= nodes
+        wanted = {node["parent_id"] for node in nodes.values() if node["parent_id"]} - found.keys()
+    return Outline(list(found.values()))
+
+
+def with_free_ids(boards: BoardStore, seat: Seat, draft: Draft, salt: str) -> Draft:
+    """Renames a model's new nodes whose IDs were taken meanwhile: it calls them "task1" every time."""
+    new_ids = [target(operation) for operation in draft.operations if operation["op"] == "create"]
+    taken = boards.nodes(seat.board_id, seat.caller, new_ids) if new_ids else {}
+
+    def rename(name: str) -> str:
+        return hashlib.sha256(f"{salt} {name}".encode()).hexdigest()[:32] if name in taken else name
+
+    return replace(draft, operations=[renamed(operation, rename) for operation in draft.operations]) if taken else draft

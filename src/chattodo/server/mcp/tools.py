@@ -1,0 +1,228 @@
+"""The MCP tools. Each class is a tool's arguments, its description and its work; the store decides access."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
+from uuid import uuid4
+
+from pydantic import AfterValidator, Field, WithJsonSchema
+
+from chattodo import formats
+from chattodo.assistant.arguments import OPERATIONS_SCHEMA, Arguments
+from chattodo.assistant.outline import Outline, detail, excerpt, line, page, quoted
+from chattodo.assistant.translation import Operation, target, tidied, with_appends
+from chattodo.board import LATEST, BoardError, Caller
+from chattodo.board.edits import Revision
+from chattodo.board.fields import ID, check_text
+from chattodo.board.naming import find
+from chattodo.errors import invalid
+from chattodo.workspace import Workspace
+
+PAGE_BYTES = 12_000
+MAX_MATCHES = 50
+
+Count = Annotated[int, Field(ge=0, le=10**9), WithJsonSchema({"type": "integer"})]
+
+
+@dataclass
+class Call:
+    """One call of a tool. It gathers what the audit record needs."""
+
+    space: Workspace
+    who: Caller
+    board_id: str | None = None
+    outcome: str = "ok"
+
+    def open(self, name: str) -> str:
+        """The ID of the board with this ID or title."""
+        if ID.fullmatch(name):
+            self.board_id = name
+            try:
+                self.space.boards.authorize(name, self.who, "read")
+            except BoardError as error:
+                if error.code != "not_found":
+                    raise
+            else:
+                return name
+        self.board_id = found = find(self.space.boards.list(self.who), name, "board")["id"]
+        return found
+
+    def edit(self, board_id: str, revision: Revision, operations: list[Operation], **options: Any) -> dict[str, Any]:
+        return self.space.assistant.edit(
+            board_id, self.who, revision, uuid4().hex, operations, rebase=True, minimal=True, **options
+        )
+
+    def report(self, reply: dict[str, Any], more: Iterable[str] = ()) -> str:
+        if proposal := reply.get("proposal"):
+            self.outcome = "proposed"
+            risks = ", ".join(sorted({risk for step in proposal["steps"] for risk in step["risks"]}))
+            return (
+                f"Not applied yet ({risks}): proposal {proposal['id']} waits for a person to accept it at "
+                f"{self.space.settings.base_url}/boards/{self.board_id}. Do not send it again."
+            )
+        summary = reply["change"]["summary"] if reply["change"] else "Nothing changed"
+        return "\n".join([f"{summary}. revision={reply['revision']}", *more])
+
+
+class Tool(Arguments):
+    name: ClassVar[str]
+    read_only: ClassVar[bool] = True
+
+    def run(self, call: Call) -> str:
+        raise NotImplementedError
+
+
+class BoardTool(Tool):
+    board_id: str = Field(description="ID or title")
+
+
+class ListBoards(Tool):
+    """List the boards that you can reach, newest first."""
+
+    name = "list_boards"
+    offset: Count = 0
+
+    def run(self, call: Call) -> str:
+        rows = (
+            f"{each['id']} {quoted(each['title'])} role={each['role']} nodes={each['node_count']}"
+            for each in call.space.boards.list(call.who)
+        )
+        return page(rows, self.offset, PAGE_BYTES)
+
+
+class ReadOutline(BoardTool):
+    """Read a board or one branch, a node to a line: ID, title, then the fields that are set. Long ones are paged."""
+
+    name = "read_outline"
+    node_id: str | None = Field(None, description="Top of the branch")
+    depth: Count | None = Field(None, description="Levels below the top")
+    offset: Count = 0
+
+    def run(self, call: Call) -> str:
+        board = call.space.boards.get(call.open(self.board_id), call.who)
+        rows = page(Outline(board["nodes"]).rows(self.node_id, self.depth), self.offset, PAGE_BYTES)
+        return f"Board {quoted(board['title'])} nodes={len(board['nodes'])} revision={board['revision']}\n{rows}"
+
+
+class ReadNode(BoardTool):
+    """Read one node with its Markdown note."""
+
+    name = "read_node"
+    node_id: str
+    offset: Count = 0
+
+    def run(self, call: Call) -> str:
+        boards, board_id = call.space.boards, call.open(self.board_id)
+        with boards.database.read():
+            node = Outline([*boards.nodes(board_id, call.who, [self.node_id]).values()]).node(self.node_id)
+            return f"revision={boards.info(board_id, call.who)['revision']}\n{detail(node, self.offset, PAGE_BYTES)}"
+
+
+class Search(Tool):
+    """Find nodes whose title or note contains a text, on one board or on all."""
+
+    name = "search"
+    query: str
+    board_id: str | None = None
+
+    def run(self, call: Call) -> str:
+        board_id = call.open(self.board_id) if self.board_id else None
+        matches = call.space.boards.search(call.who, self.query, board_id=board_id, limit=MAX_MATCHES + 1)
+        rows = [
+            f"{line(each['node'], note=excerpt(each['node']['body'], self.query))} board={each['board_id']}"
+            for each in matches[:MAX_MATCHES]
+        ]
+        more = ["[More: narrow the query]"] if len(matches) > MAX_MATCHES else []
+        return "\n".join(rows + more) or "[Nothing]"
+
+
+class WhatNext(BoardTool):
+    """List the tasks that are ready to start (open, with no open child or blocker), soonest due first."""
+
+    name = "what_next"
+    assignee: str | None = None
+    offset: Count = 0
+
+    def run(self, call: Call) -> str:
+        ready = call.space.boards.ready(call.open(self.board_id), call.who)
+        person = (self.assignee or "").casefold()
+        wanted = (node for node in ready if not person or node.get("assignee", "").casefold() == person)
+        return page(map(line, wanted), self.offset, PAGE_BYTES // 4)
+
+
+class AddOutline(BoardTool):
+    """Add nodes from a Markdown list; indentation nests. An item may start with [x] or [/], end with
+    @due(YYYY-MM-DD) or @assignee(name), and have its note below in indented "> " lines."""
+
+    name = "add_outline"
+    read_only = False
+    outline: str
+    parent_id: str | None = Field(None, description="Default: as new roots")
+
+    def run(self, call: Call) -> str:
+        board_id = call.open(self.board_id)
+        call.space.boards.authorize(board_id, call.who, "propose")
+        parsed = formats.parse(self.outline, limits=call.space.boards.limits)
+        if not parsed.nodes:
+            raise invalid('outline has no items: write one to a line, such as "- Buy paint"')
+        operations = formats.graft(parsed.nodes, self.parent_id)
+        made = [f"{target(each)} {quoted(each['node']['title'])}" for each in operations[:MAX_MATCHES]]
+        more = ["[More: see read_outline]"] if len(operations) > MAX_MATCHES else []
+        return call.report(call.edit(board_id, LATEST, operations), [*parsed.warnings, *made, *more])
+
+
+class ApplyOperations(BoardTool):
+    """Create, update, move or delete nodes, in order, all or none. null clears due or assignee.
+    With a `propose` token, deleting, moving, completing, cancelling and replacing note text wait for a person."""
+
+    name = "apply_operations"
+    read_only = False
+    operations: Annotated[list[dict[str, Any]], WithJsonSchema(OPERATIONS_SCHEMA)]
+    revision: Count | None = Field(None, description="The one you read; keeps you from overwriting newer edits")
+    confirm_destructive: bool = Field(False, description="Needed to delete a node, which takes its descendants")
+    reason: Annotated[str, Field(max_length=2000), AfterValidator(lambda text: check_text(text, "reason"))] = Field(
+        "", description="Shown to the person who must confirm"
+    )
+
+    def run(self, call: Call) -> str:
+        boards, board_id = call.space.boards, call.open(self.board_id)
+
+        def note_of(node_id: str) -> str:
+            return "".join(node["body"] for node in boards.nodes(board_id, call.who, [node_id]).values())
+
+        with boards.database.read():
+            boards.authorize(board_id, call.who, "propose")
+            revision = boards.info(board_id, call.who)["revision"] if self.revision is None else self.revision
+            operations = with_appends(tidied(self.operations), note_of)
+        options = {"confirm_destructive": self.confirm_destructive, "summary": self.reason}
+        return call.report(call.edit(board_id, revision, operations, **options))
+
+
+class Undo(BoardTool):
+    """Take back this account's latest change on a board, even one made on the page. Needs a `write` token."""
+
+    name = "undo"
+    read_only = False
+
+    def run(self, call: Call) -> str:
+        reply = call.space.boards.undo(call.open(self.board_id), call.who, LATEST, uuid4().hex, minimal=True)
+        return call.report(dict(reply))
+
+
+class CreateBoard(Tool):
+    """Make a board with one root node. Needs a `write` token that is not limited to one board."""
+
+    name = "create_board"
+    read_only = False
+    title: str
+
+    def run(self, call: Call) -> str:
+        board = call.space.boards.create(call.who, self.title)
+        call.board_id = board["id"]
+        return f"board_id={board['id']} root={board['nodes'][0]['id']}"
+
+
+TOOLS: dict[str, type[Tool]] = {
+    tool.name: tool
+    for tool in (ListBoards, ReadOutline, ReadNode, Search, WhatNext, AddOutline, ApplyOperations, Undo, CreateBoard)
+}

@@ -1,0 +1,60 @@
+"""MCP over HTTP, for a bearer token, and over standard streams, for the program that started us."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from mcp.server.context import ServerRequestContext
+from mcp.server.stdio import stdio_server
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from chattodo.board import BoardError, Caller
+from chattodo.server.errors import envelope
+from chattodo.server.identity import check_origin, identify
+from chattodo.server.mcp.dispatch import build
+from chattodo.server.threads import in_thread
+from chattodo.workspace import Workspace
+
+REFUSAL_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 405: {"Allow": "POST"}}
+
+
+@asynccontextmanager
+async def serve(space: Workspace) -> AsyncIterator[ASGIApp]:
+    """The app for `/mcp`. It keeps no sessions, so any server process can answer any request."""
+    # The SDK's check of Host is left off: it protects servers that trust their network, and this one needs a token.
+    manager = StreamableHTTPSessionManager(build(space, _caller_of), json_response=True, stateless=True)
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await in_thread(_admit, Request(scope))
+        except BoardError as error:
+            await JSONResponse(envelope(error), error.status, REFUSAL_HEADERS.get(error.status))(scope, receive, send)
+        else:
+            await manager.asgi_app(scope, receive, send)
+
+    async with manager.run():
+        yield app
+
+
+def _admit(request: Request) -> None:
+    check_origin(request)
+    if not request.headers.get("authorization", "").lower().startswith("bearer "):
+        raise BoardError("unauthenticated", "Send a personal token as Authorization: Bearer", 401)
+    identify(request)
+    if request.method != "POST":
+        raise BoardError("method_not_allowed", "This MCP server keeps no session or stream: use POST", 405)
+
+
+def _caller_of(context: ServerRequestContext[Any]) -> Caller:
+    assert isinstance(context.request, Request)
+    return identify(context.request).caller
+
+
+async def serve_stdio(space: Workspace, caller: Callable[[], Caller]) -> None:
+    """Runs until standard input closes. `caller` is asked for each call, so a revoked token stops at once."""
+    server = build(space, lambda _: caller())
+    async with stdio_server() as streams:
+        await server.run(*streams, server.create_initialization_options())

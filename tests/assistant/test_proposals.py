@@ -1,0 +1,125 @@
+import json
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from chattodo.assistant import Room, steps
+from chattodo.assistant.outline import Outline
+from chattodo.board import LATEST, BoardError, Caller, apply_operations, validate_nodes
+from tests.support.model import say, update
+from tests.support.plans import ANN, BOB, NODES, change, create, delete, move, refused
+
+AGENT = Caller(ANN, "propose", via="agent")
+
+
+async def propose(desk, *operations, **options):
+    return (await desk.ask(update("Shall I?", list(operations)), **options))["proposal"]
+
+
+async def test_an_accepted_proposal_is_one_change_made_once(desk):
+    before = desk.nodes
+    proposal = await propose(desk, create("new"), delete("book"))
+    assert [(step["title"], step["removes"]) for step in proposal["steps"]] == [("new", 0), ("Book", 3)]
+    with ThreadPoolExecutor(4) as pool:
+        replies = list(pool.map(lambda _: desk.proposals.apply(desk.id, ANN, proposal["id"]), range(4)))
+    assert all(reply == replies[0] for reply in replies)
+    assert (replies[0]["change"]["actor"], set(desk.nodes)) == ("model_confirmed", {"trip", "pack", "new"})
+    expected = {"proposal": None, "outcome": "accepted", "change": replies[0]["change"]}
+    assert expected.items() <= desk.messages()[-1].items()
+    small = desk.proposals.apply(desk.id, ANN, proposal["id"], minimal=True)
+    assert sorted(small["delta"]["deleted"]) == ["book", "hotel", "train"]
+    with refused("proposal_closed"):
+        desk.proposals.reject(desk.id, ANN, proposal["id"])
+    desk.store.undo(desk.id, ANN, LATEST, "undo")
+    assert desk.nodes == before
+
+
+async def test_a_rejected_proposal_stays_rejected_and_the_model_hears_of_it(desk):
+    proposal = await propose(desk, delete("book"))
+    desk.proposals.reject(desk.id, ANN, proposal["id"])
+    with refused("proposal_closed"):
+        desk.proposals.apply(desk.id, ANN, proposal["id"])
+    await desk.ask(say("Fine"))
+    assert "rejected" in json.dumps(desk.model.requests[-1])
+    assert (desk.revision, desk.proposals.open(desk.id, ANN)) == (0, [])
+
+
+async def test_accepting_some_takes_what_they_depend_on(desk):
+    proposal = await propose(desk, create("keep"), move("hotel", "keep"), delete("book"), delete("pack"))
+    assert [step["needs"] for step in proposal["steps"]] == [[], [0], [1], []]
+    assert proposal["steps"][2]["removes"] == 2
+    for wrong in ([], [4], [-1]):
+        with refused("invalid_input"):
+            desk.proposals.apply(desk.id, ANN, proposal["id"], accept=wrong)
+    desk.proposals.apply(desk.id, ANN, proposal["id"], accept=[2])
+    assert set(desk.nodes) == {"trip", "pack", "keep", "hotel"}
+
+
+def test_no_part_of_a_batch_deletes_a_node_that_the_whole_would_keep():
+    rng, nodes, tried = random.Random(5), validate_nodes(NODES), 0
+    while tried < 1500:
+        names = [node["id"] for node in nodes] + ["n0", "n1"]
+        operations = [create(name, rng.choice(names)) for name in names[-2:]]
+        operations += [rng.choice([move(*rng.sample(names, 2))] * 2 + [delete(rng.choice(names))]) for _ in range(4)]
+        try:
+            whole, _ = apply_operations(nodes, operations, confirm_destructive=True)
+        except BoardError:
+            continue
+        tried += 1
+        part = steps.accepted(operations, Outline(nodes), rng.sample(range(6), rng.randint(1, 3)))
+        kept = {node["id"] for node in apply_operations(nodes, part, confirm_destructive=True)[0]}
+        assert {node["id"] for node in whole} - {"n0", "n1"} <= kept, (operations, part)
+
+
+async def test_a_proposal_outlives_other_edits_but_never_overwrites_one(desk):
+    proposal = await propose(desk, delete("book"), change("pack", status="completed"))
+    desk.edit(create("elsewhere"))
+    assert not desk.proposals.open(desk.id, ANN)[0]["stale"]
+    desk.edit(change("hotel", body="Confirmation 1234"))
+    assert desk.proposals.open(desk.id, ANN)[0]["stale"]
+    with refused("revision_conflict"):
+        desk.proposals.apply(desk.id, ANN, proposal["id"], revision=desk.revision)
+    desk.proposals.apply(desk.id, ANN, proposal["id"], accept=[1])
+    assert (desk.nodes["pack"]["status"], desk.nodes["hotel"]["body"]) == ("completed", "Confirmation 1234")
+
+
+async def test_a_new_node_s_name_may_be_taken_while_it_waits(desk):
+    proposal = await propose(desk, create("task1", title="First"), move("hotel", "task1"))
+    await desk.ask(update("Added", [create("task1", title="Second")]))
+    desk.proposals.apply(desk.id, ANN, proposal["id"])
+    assert (desk.nodes[desk.nodes["hotel"]["parent_id"]]["title"], desk.nodes["task1"]["title"]) == ("First", "Second")
+
+
+async def test_only_the_asker_settles_a_proposal(desk):
+    desk.store.share(desk.id, ANN, BOB, "editor")
+    asker = Room("group", "ann")
+    mine, in_group = await propose(desk, delete("hotel")), await propose(desk, delete("pack"), room=asker)
+    for proposal, who, room in [(mine, BOB, None), (in_group, ANN, None), (in_group, ANN, Room("group", "bob"))]:
+        assert proposal not in desk.proposals.open(desk.id, who, room=room)
+        for settle in (desk.proposals.apply, desk.proposals.reject):
+            with refused("not_found"):
+                settle(desk.id, who, proposal["id"], room=room)
+    for settle in (desk.proposals.apply, desk.proposals.reject):
+        with refused("forbidden"):
+            settle(desk.id, AGENT, mine["id"])
+    assert desk.proposals.apply(desk.id, ANN, in_group["id"], room=asker)["change"]
+
+
+@pytest.mark.parametrize("operation", [create("new"), delete("pack")], ids=["applied", "held"])
+def test_a_token_s_edit_can_be_sent_again(desk, operation):
+    first = desk.assistant.edit(desk.id, AGENT, 0, "r", [operation], minimal=True)
+    assert desk.assistant.edit(desk.id, AGENT, 0, "r", [operation], minimal=True) == first
+    for other in (create("other"), delete("book")):
+        with refused("idempotency_conflict"):
+            desk.assistant.edit(desk.id, AGENT, 0, "r", [other])
+    for proposal in desk.proposals.open(desk.id, ANN):
+        desk.proposals.apply(desk.id, ANN, proposal["id"])
+    assert [each["actor"] for each in desk.store.history(desk.id, ANN)] == ["token:agent"]
+
+
+def test_a_token_cannot_pile_up_proposals(desk, monkeypatch):
+    monkeypatch.setattr("chattodo.assistant.proposals.MAX_OPEN", 1)
+    desk.assistant.edit(desk.id, AGENT, 0, "a", [delete("pack")])
+    with refused("limit_exceeded"):
+        desk.assistant.edit(desk.id, AGENT, 0, "b", [delete("book")])
