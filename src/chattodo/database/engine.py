@@ -1,46 +1,27 @@
 """A database by path or URL, and transactions that behave alike on every engine."""
 
 import logging
-import os
-import sqlite3
+import random
 import threading
 import time
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
+from sqlalchemy import Connection, exc
 
+from chattodo.database.drivers import BEGIN, LOCK_WAIT_SECONDS, POOL_SIZE, make_engine
+from chattodo.database.failures import describe, is_deadlock, is_disk_full, is_outage
 from chattodo.database.transaction import Transaction
-from chattodo.errors import BoardError
+from chattodo.database.urls import Location, place, sync_url
+from chattodo.errors import BoardError, invalid
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
-LOCK_WAIT_SECONDS = 30
-SYNC_DRIVERS = {"sqlite": "pysqlite", "postgresql": "psycopg", "mysql": "pymysql", "mariadb": "pymysql"}
-
-_MYSQL_BEGIN = (
-    ("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION READ ONLY"),
-    # REPEATABLE READ takes gap locks, which deadlock writers on different boards.
-    ("SET TRANSACTION ISOLATION LEVEL READ COMMITTED", "START TRANSACTION"),
-)
-# The statements that begin (a read, a write).
-BEGIN = {
-    "sqlite": (("BEGIN",), ("BEGIN IMMEDIATE",)),
-    "postgresql": (("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",), ("BEGIN ISOLATION LEVEL READ COMMITTED",)),
-    "mysql": _MYSQL_BEGIN,
-    "mariadb": _MYSQL_BEGIN,
-}
-
-
-def sync_url(location: str | os.PathLike[str] | URL) -> URL:
-    if isinstance(location, URL) or (isinstance(location, str) and "://" in location):
-        url = make_url(location)
-        backend = url.get_backend_name()
-        return url.set(drivername=f"{backend}+{SYNC_DRIVERS[backend]}")
-    return URL.create("sqlite+pysqlite", database=str(Path(location).expanduser().absolute()))
+DEADLOCK_RETRIES = 5
 
 
 def make_private_folder(folder: Path) -> None:
@@ -59,49 +40,25 @@ class _Open(threading.local):
 class Database:
     """Hands out transactions. Within a thread they nest: an inner one joins the outer and commits with it."""
 
-    def __init__(self, location: str | os.PathLike[str] | URL) -> None:
+    def __init__(self, location: Location) -> None:
         self.url = sync_url(location)
         backend = self.url.get_backend_name()
         self.path = Path(self.url.database or "") if backend == "sqlite" else None
+        self.engine = make_engine(self.url)
+        self._driver = self.engine.dialect.loaded_dbapi
         self._begin = BEGIN[backend]
         self._open = _Open()
+        self._has_worked = False
         # SQLite's writers sleep and poll for the file's lock; a queue of threads hands it over at once.
         self._write_turn = threading.Lock() if self.path else None
-        options: dict[str, Any] = {"connect_args": {"timeout": LOCK_WAIT_SECONDS}} if self.path else {}
-        # We send BEGIN and COMMIT ourselves: the drivers' own rules for when to begin differ.
-        self.engine = create_engine(
-            self.url,
-            isolation_level="AUTOCOMMIT",
-            paramstyle="qmark" if self.path else "format",
-            pool_size=8,
-            max_overflow=32,
-            pool_use_lifo=True,
-            pool_reset_on_return=None,
-            hide_parameters=True,
-            **options,
-        )
-        driver = self.engine.dialect.loaded_dbapi
-        self._outages = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
-        self._driver_outages = (driver.OperationalError, driver.InterfaceError)
+        weakref.finalize(self, self.engine.dispose)
         if self.path:
-            make_private_folder(self.path.parent)
-            event.listen(self.engine, "connect", self._configure_sqlite)
-
-    def _configure_sqlite(self, connection: sqlite3.Connection, _record: object) -> None:
-        assert self.path
-        # By path: closing a second descriptor on the file would drop this process's locks. The log inherits the mode.
-        self.path.chmod(0o600)
-        deadline = time.monotonic() + LOCK_WAIT_SECONDS
-        while True:
             try:
-                connection.execute("PRAGMA journal_mode=WAL")
-                break
-            except sqlite3.OperationalError as error:  # This switch does not wait for a busy file.
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.01)
-        connection.execute("PRAGMA synchronous=FULL")
-        connection.execute("PRAGMA foreign_keys=ON")
+                make_private_folder(self.path.parent)
+                if self.path.is_dir():
+                    raise invalid(f"{self.path} is a folder: name a file in it, such as boards.sqlite3")
+            except OSError as error:
+                raise self._cannot_use(error.strerror or str(error)) from error
 
     def close(self) -> None:
         self.engine.dispose()
@@ -115,13 +72,14 @@ class Database:
 
     def transact(self, work: Callable[[Transaction], T]) -> T:
         """Runs `work` in a write, again if the server chose it as the victim of a deadlock."""
-        for _ in range(0 if self._open.transaction else 3):
+        for attempt in range(0 if self._open.transaction else DEADLOCK_RETRIES):
             try:
                 with self.write() as transaction:
                     return work(transaction)
             except BoardError as error:
-                if not _is_deadlock(error.__cause__):
+                if not (error.__cause__ and is_deadlock(error.__cause__)):
                     raise
+            time.sleep(random.uniform(0, 0.01 * 2**attempt))
         with self.write() as transaction:
             return work(transaction)
 
@@ -140,46 +98,65 @@ class Database:
             self._open.transaction = transaction
             try:
                 yield transaction
-                transaction.cursor.execute("COMMIT")
-            except BaseException:
-                self._roll_back(connection)
+                transaction.commit()
+            except BaseException as error:
+                self._roll_back(connection, error)
                 raise
             finally:
                 self._open.transaction = None
                 connection.close()
-        except (*self._outages, *self._driver_outages) as error:
-            logger.warning("Database failure: %s", getattr(error, "orig", error))
-            raise unavailable("try again shortly") from error
+        except Exception as error:
+            if is_outage(error, self._driver):
+                raise self._outage(error) from error
+            raise
         finally:
             if turn:
                 turn.release()
+        self._has_worked = True
         for callback in transaction.callbacks:
-            callback()
+            try:
+                callback()
+            except Exception:  # The work is committed, and its caller must not be told otherwise.
+                logger.exception("A callback failed after a commit")
 
-    def _connect(self, writing: bool, *, again: bool = True) -> tuple[Connection, Transaction]:
-        connection = self.engine.connect()
-        try:
-            transaction = Transaction(connection, writing=writing)
-            for statement in self._begin[writing]:
-                transaction.cursor.execute(statement)
-        except self._driver_outages:
-            connection.invalidate()
-            connection.close()
-            if self.path or not again:
-                raise
-            self.engine.dispose()  # After a server restart every pooled connection is dead.
-            return self._connect(writing, again=False)
-        return connection, transaction
+    def _connect(self, writing: bool) -> tuple[Connection, Transaction]:
+        """After a server's restart every pooled connection is dead. BEGIN finds that out before any work is done."""
+        spare = 0 if self.path else POOL_SIZE
+        while True:
+            try:
+                connection = self.engine.connect()
+            except (TypeError, exc.ProgrammingError) as error:  # How drivers refuse an unknown option in the URL.
+                raise self._cannot_use(describe(error)) from error
+            try:
+                transaction = Transaction(connection, writing=writing)
+                for statement in self._begin[writing]:
+                    transaction.cursor.execute(statement)
+                return connection, transaction
+            except BaseException as error:
+                connection.invalidate()
+                connection.close()
+                if not (spare and is_outage(error, self._driver)):
+                    raise
+                spare -= 1
 
-    def _roll_back(self, connection: Connection) -> None:
+    def _roll_back(self, connection: Connection, reason: BaseException) -> None:
         if connection.invalidated:
             return
         try:
             connection.connection.rollback()
-        except self._driver_outages:
+        except self._driver.Error:
+            connection.invalidate()
+            return
+        # An interrupt may have cut a reply in half; after a failover, only a new connection finds the new primary.
+        if not isinstance(reason, Exception) or (not self.path and is_outage(reason, self._driver)):
             connection.invalidate()
 
+    def _outage(self, error: Exception) -> BoardError:
+        """Whoever starts the program is told where and why. Later callers may be strangers, so that goes to the log."""
+        if not self._has_worked:
+            return self._cannot_use(describe(error))
+        logger.log(logging.INFO if is_deadlock(error) else logging.WARNING, "%s", self._cannot_use(describe(error)))
+        return unavailable("its disk is full" if is_disk_full(error) else "try again shortly")
 
-def _is_deadlock(error: BaseException | None) -> bool:
-    cause = getattr(error, "orig", error)
-    return cause is not None and (getattr(cause, "sqlstate", None) in ("40001", "40P01") or cause.args[:1] == (1213,))
+    def _cannot_use(self, reason: str) -> BoardError:
+        return BoardError("storage_unavailable", f"Cannot use the database {place(self.url)}: {reason}", 503)

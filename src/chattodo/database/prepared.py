@@ -41,12 +41,14 @@ class Prepared:
 
     def __init__(self, statement: ClauseElement) -> None:
         self._statement = statement
-        self._compiled: dict[str, Compiled] = {}
+        self._compiled: dict[object, Compiled] = {}
 
     def compiled(self, dialect: Dialect) -> Compiled:
-        if dialect.name not in self._compiled:
-            self._compiled[dialect.name] = self._compile(dialect)
-        return self._compiled[dialect.name]
+        server = (dialect.name, dialect.server_version_info)  # A mysql:// URL may reach MySQL or MariaDB.
+        compiled = self._compiled.get(server)
+        if compiled is None:
+            compiled = self._compiled[server] = self._compile(dialect)
+        return compiled
 
     def _compile(self, dialect: Dialect) -> Compiled:
         compiler = cast(SQLCompiler, self._statement.compile(dialect=dialect))

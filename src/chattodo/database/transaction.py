@@ -28,6 +28,12 @@ class Transaction:
     ) -> CursorResult[*tuple[Any, ...]]:
         return self._connection.execute(statement, parameters)
 
+    def commit(self) -> None:
+        self.cursor.execute("COMMIT")
+        # After a failed statement PostgreSQL answers COMMIT with a rollback, and no error.
+        if self.dialect.name == "postgresql" and self.cursor.statusmessage != "COMMIT":
+            raise RuntimeError("Nothing was committed: the transaction went on after a statement had failed")
+
     def after_commit(self, callback: Callable[[], object]) -> None:
         self.callbacks.append(callback)
 

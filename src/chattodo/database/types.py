@@ -15,7 +15,10 @@ def is_mysql(dialect: Dialect) -> bool:
     return dialect.name in ("mysql", "mariadb")
 
 
-def _exact_collation(dialect: Dialect) -> str:
+def _exact_collation(dialect: Dialect) -> str | None:
+    """The collation that compares and sorts by code point, as SQLite does."""
+    if not is_mysql(dialect):
+        return "C" if dialect.name == "postgresql" else None
     # The default collations make "a", "A" and "a " one key. A mysql:// URL may reach MariaDB, so ask the server.
     return "utf8mb4_nopad_bin" if getattr(dialect, "is_mariadb", False) else "utf8mb4_0900_bin"
 
@@ -47,7 +50,7 @@ class UtcDateTime(TypeDecorator[datetime]):
 
 
 class ExactString(TypeDecorator[str]):
-    """`VARCHAR(length)` that tells case and trailing spaces apart."""
+    """`VARCHAR(length)` that tells case and trailing spaces apart, and sorts by code point."""
 
     impl = String
     cache_ok = True
@@ -57,7 +60,7 @@ class ExactString(TypeDecorator[str]):
         self.length = length
 
     def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
-        return String(self.length, collation=_exact_collation(dialect) if is_mysql(dialect) else None)
+        return String(self.length, collation=_exact_collation(dialect))
 
 
 class LongText(TypeDecorator[str]):
@@ -71,7 +74,7 @@ class LongText(TypeDecorator[str]):
             from sqlalchemy.dialects.mysql import LONGTEXT
 
             return LONGTEXT(collation=_exact_collation(dialect))
-        return self.impl_instance
+        return Text(collation=_exact_collation(dialect))
 
 
 CompatBoolean = Boolean()
