@@ -34,7 +34,8 @@ def upsert_statement(
     first = conflict[0]
     if not mysql:
         # Unlike DO NOTHING, an update that changes nothing still locks and returns the row.
-        return cast(Insert, statement.on_conflict_do_update(list(conflict), set_=update or {first: table.c[first]}))
+        changes = update or {first: table.c[first]}
+        return cast(Insert, statement.on_conflict_do_update(index_elements=list(conflict), set_=changes))
     # ON DUPLICATE KEY fires on any unique key and would overwrite a stranger's row. MySQL has no way to raise an error
     # from an expression, except to ask one value of a subquery that has two.
     column = dialect.identifier_preparer.format_column(table.c[first], use_table=True)

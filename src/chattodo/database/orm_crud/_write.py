@@ -75,7 +75,7 @@ async def update_or_create(
                     return found, True
             for name, value in values.items():
                 setattr(found, name, value)
-        sync.refresh(found)
+        sync.refresh(found, with_for_update={"of": model})  # The row may be newer than MySQL's snapshot.
         return found, False
 
     return await run(session, model, work)
