@@ -53,44 +53,40 @@ class Request:
     minimal: bool
     rebase: bool = False
     client_id: str | None = None
-    # Whatever else the caller sent. A replay must repeat it exactly.
-    content: object = None
+    operations: object = None
+    confirmed: bool = False
+    to_revision: int = 0
 
     def checked_fingerprint(self) -> str:
-        revision = None if self.revision is LATEST else check_count(self.revision, "revision")
+        """A digest of everything that a replay must repeat exactly."""
         check_id(self.request_id, "request_id")
-        check_label(self.actor, "actor", 64)
-        check_flag(self.rebase, "rebase")
-        if self.client_id is not None:
-            check_id(self.client_id, "client_id")
-        return receipts.fingerprint(self.kind, revision, self.actor, self.rebase, self.client_id, self.content)
+        return receipts.fingerprint(
+            self.operations,
+            self.kind,
+            None if self.revision is LATEST else check_count(self.revision, "revision"),
+            check_label(self.actor, "actor", 64),
+            check_flag(self.rebase, "rebase"),
+            None if self.client_id is None else check_id(self.client_id, "client_id"),
+            check_flag(self.confirmed, "confirm_destructive"),
+            check_count(self.to_revision, "to_revision"),
+        )
 
+    def new_draft(self, transaction: Transaction, state: State) -> Draft:
+        seen = self.revision
+        if seen is not LATEST and (seen > state.revision or (seen < state.revision and not self.rebase)):
+            raise stale(seen, state.revision)
+        return Draft(StoredTree(transaction, state.id, state.node_count), state.next_seq)
 
-def new_draft(transaction: Transaction, state: State, revision: Revision, rebase: bool) -> Draft:
-    if revision is not LATEST and (revision > state.revision or (revision < state.revision and not rebase)):
-        raise stale(revision, state.revision)
-    return Draft(StoredTree(transaction, state.id, state.node_count), state.next_seq)
-
-
-def draft_operations(
-    transaction: Transaction,
-    state: State,
-    draft: Draft,
-    operations: object,
-    *,
-    confirmed: bool,
-    revision: Revision,
-    client_id: str | None,
-) -> None:
-    if revision is LATEST or revision == state.revision:
-        Batch(draft, confirmed=confirmed).run(operations)
-        return
-    touches = Touches(
-        (heading.author, diff)
-        for heading, diff in journal.since(transaction, state.id, revision)
-        if client_id is None or (heading.author, heading.client_id) != (state.email, client_id)
-    )
-    run_merged(draft, operations, confirmed, touches, state.revision)
+    def draft_operations(self, transaction: Transaction, state: State, draft: Draft) -> None:
+        if self.revision is LATEST or self.revision == state.revision:
+            Batch(draft, confirmed=self.confirmed).run(self.operations)
+            return
+        touches = Touches(
+            (heading.author, diff)
+            for heading, diff in journal.since(transaction, state.id, self.revision)
+            if self.client_id is None or (heading.author, heading.client_id) != (state.email, self.client_id)
+        )
+        run_merged(draft, self.operations, self.confirmed, touches, state.revision)
 
 
 def edit(
@@ -104,7 +100,7 @@ def edit(
             raise BoardError("idempotency_conflict", message, 409)
         return _replay(transaction, state, receipt, request.minimal, snapshots)
 
-    draft = new_draft(transaction, state, request.revision, request.rebase)
+    draft = request.new_draft(transaction, state)
     target, next_target = drafter(transaction, state, draft) or (None, None)
     node_count, text_bytes = check_growth(draft, limits, state.node_count, state.text_bytes)
     diff = diff_of(draft)

@@ -34,14 +34,22 @@ _REPLACE = Prepared(
     .where(_ON_BOARD, receipts.c.slot == bindparam("oldest"))
     .values({name: bindparam(f"new_{name}") for name in Receipt._fields})
 )
-_canonical = json.JSONEncoder(sort_keys=True, allow_nan=False, separators=(",", ":")).encode
+_canonical = json.JSONEncoder(sort_keys=True, allow_nan=False, ensure_ascii=False, separators=(",", ":")).encode
 
 
-def fingerprint(*parts: object) -> str:
+def _encoded(value: object) -> bytes | None:
     try:
-        return hashlib.sha256(_canonical(parts).encode()).hexdigest()
+        return _canonical(value).encode()
     except (TypeError, ValueError, RecursionError):
-        raise invalid("operations must be plain JSON data, with finite numbers and little nesting") from None
+        return None
+
+
+def fingerprint(operations: object, *options: object) -> str:
+    if encoded := _encoded([operations, *options]):
+        return hashlib.sha256(encoded).hexdigest()
+    listed = enumerate(operations) if isinstance(operations, list) else ()
+    place = next((f"[{index}]" for index, operation in listed if not _encoded(operation)), "")
+    raise invalid(f"operations{place} must be plain JSON data: finite numbers, whole surrogate pairs, little nesting")
 
 
 def find(transaction: Transaction, state: State, request_id: str) -> Receipt | None:

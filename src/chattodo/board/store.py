@@ -11,7 +11,7 @@ from chattodo.board.access import Need, decide_creation
 from chattodo.board.adoption import adopt_boards
 from chattodo.board.diffs import diff_of
 from chattodo.board.draft import Draft
-from chattodo.board.edits import LATEST, Drafter, Request, Revision, draft_operations, edit, new_draft
+from chattodo.board.edits import LATEST, Drafter, Request, Revision, edit
 from chattodo.board.fields import check_count, check_date, check_flag, check_id, check_label, check_text
 from chattodo.board.limits import DEFAULT_LIMITS, HISTORY_PAGE, MAX_TITLE_LENGTH, Limits
 from chattodo.board.merging import stale
@@ -134,9 +134,10 @@ class BoardStore:
     def delete(self, board_id: str, owner: Who, revision: Revision, *, confirm: bool = False) -> None:
         with self.database.write() as transaction:
             state = open_board(transaction, board_id, owner, "manage", lock=True)
+            check_flag(confirm, "confirm")
             if revision is not LATEST and check_count(revision, "revision") != state.revision:
                 raise stale(revision, state.revision)
-            if not check_flag(confirm, "confirm"):
+            if not confirm:
                 raise BoardError("confirmation_required", "Deleting a board cannot be undone; send confirm to go ahead")
             catalog.remove(transaction, state)
             self._announce(transaction, board_id)
@@ -164,33 +165,30 @@ class BoardStore:
         client_id: str | None = None,
     ) -> Edited | SmallReply:
         """Applies a batch of operations, all or nothing, as one undo step."""
-
-        def drafter(transaction: Transaction, state: State, draft: Draft) -> None:
-            draft_operations(
-                transaction,
-                state,
-                draft,
-                operations,
-                confirmed=confirm_destructive,
-                revision=revision,
-                client_id=client_id,
-            )
-
         self.limits.check_batch(operations)
-        content = (operations, check_flag(confirm_destructive, "confirm_destructive"))
-        request = Request("edit", revision, request_id, actor, minimal, rebase, client_id, content)
-        return self._edit(board_id, owner, request, drafter)
+        request = Request(
+            "edit", revision, request_id, actor, minimal, rebase, client_id, operations, confirm_destructive
+        )
+        return self._edit(board_id, owner, request, request.draft_operations)
 
     def preview(
-        self, board_id: str, owner: Who, revision: Revision, operations: object, *, rebase: bool = False
+        self,
+        board_id: str,
+        owner: Who,
+        revision: Revision,
+        operations: object,
+        *,
+        rebase: bool = False,
+        client_id: str | None = None,
     ) -> builtins.list[tuple[Node | None, Node | None]]:
         """Each node that `mutate` would change, before and after. Stores nothing."""
         self.limits.check_batch(operations)
+        request = Request("edit", revision, "preview", "user", True, rebase, client_id, operations, confirmed=True)
         with self.database.read() as transaction:
             state = open_board(transaction, board_id, owner, "read")
-            seen = revision if revision is LATEST else check_count(revision, "revision")
-            draft = new_draft(transaction, state, seen, rebase)
-            draft_operations(transaction, state, draft, operations, confirmed=True, revision=seen, client_id=None)
+            request.checked_fingerprint()
+            draft = request.new_draft(transaction, state)
+            request.draft_operations(transaction, state, draft)
             check_growth(draft, self.limits, state.node_count, state.text_bytes)
             return [(_node(draft.base.record(entry.id)), _node(draft.record(entry.id))) for entry in diff_of(draft)]
 
@@ -236,9 +234,7 @@ class BoardStore:
                 if now.get(node_id) != then.get(node_id):
                     draft.put(node_id, then.get(node_id))
 
-        request = Request(
-            "restore", revision, request_id, "user", minimal, content=check_count(to_revision, "to_revision")
-        )
+        request = Request("restore", revision, request_id, "user", minimal, to_revision=to_revision)
         return self._edit(board_id, owner, request, drafter)
 
     def has_receipt(self, board_id: str, owner: Who, request_id: str) -> bool:
