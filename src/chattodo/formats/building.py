@@ -2,12 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
 
+from chattodo.board import validate_nodes
 from chattodo.board.fields import INVISIBLE, byte_length, quoted
 from chattodo.board.limits import MAX_BODY_BYTES, MAX_TITLE_LENGTH
 from chattodo.board.repair import repair_text, repair_title
-from chattodo.board.shapes import Node
+from chattodo.board.shapes import Layout, Node, View
+from chattodo.board.views import check_view
 from chattodo.errors import BoardError, over_limit
 from chattodo.formats.dates import day_comes_first, read_date
 from chattodo.formats.outline import Outline, Topic
@@ -25,8 +26,8 @@ class Imported:
     title: str
     nodes: list[Node]
     warnings: list[str] = field(default_factory=list)
-    view: dict[str, Any] | None = None
-    layout: str | None = None
+    view: View | None = None
+    layout: Layout | None = None
 
 
 def counted(repairs: Counter[str]) -> list[str]:
@@ -38,8 +39,6 @@ def build(outline: Outline, name: str) -> Imported:
     builder = _Builder(outline)
     nodes = [builder.node(topic) for topic in outline.topics]
     if any("blocked_by" in node for node in nodes):
-        from chattodo.board import validate_nodes
-
         validate_nodes(nodes, limits=outline.limits)
     roots = [node["title"] for node in nodes if node["parent_id"] is None]
     title = plain_title(outline.title) or (roots[0] if len(roots) == 1 and roots != [UNTITLED] else name)
@@ -52,7 +51,7 @@ def build(outline: Outline, name: str) -> Imported:
     if outline.left_out:
         warnings.append(f"Left out: {', '.join(f'{what} ({n:,})' for what, n in outline.left_out.most_common(20))}.")
     collapsed = [builder.ids[topic] for topic in outline.topics if topic.collapsed]
-    view = {"collapsed": collapsed} if collapsed else None
+    view = check_view({"collapsed": collapsed}, len(nodes)) if collapsed else None
     return Imported(repair_title(title, UNTITLED_BOARD)[0], nodes, warnings, view, outline.layout)
 
 

@@ -18,7 +18,8 @@ from chattodo.formats.refusals import unreadable
 
 _HEADER = ["id", "parent_id", "title", "status", "note", "due", "assignee", "blocked_by"]
 _WORDS: dict[Status, str] = {
-    "pending": "pending todo open new notstarted backlog planned incomplete no n false 0 ☐ 待办 未开始 未完成 待处理 否",
+    "pending": "pending todo open new notstarted backlog planned incomplete no n false 0 ☐ "
+    "待办 未开始 未完成 待处理 否",
     "in_progress": "inprogress doing started active wip ongoing inreview 进行中 处理中",
     "completed": "completed complete done closed finished resolved checked yes y true x 1 ✓ ✔ ☑ ✅ 已完成 完成 是",
     "cancelled": "cancelled canceled dropped abandoned wontdo wontfix 已取消 取消 已放弃",

@@ -8,7 +8,8 @@ _NAMES = {
     "title": "title taskname task content name summary topic text subject item todo titel titre tâche aufgabe tarea "
     "标题 任务名称 任务 名称 主题 事项 内容",
     "note": "note notes body description desc details comment comments notiz beschreibung 备注 描述 说明 笔记",
-    "status": "status state done completed complete iscompleted checked progress percentcomplete 状态 完成 是否完成 进度",
+    "status": "status state done completed complete iscompleted checked progress percentcomplete "
+    "状态 完成 是否完成 进度",
     "finished": "completedat completeddate completedtime completiondate 完成时间",
     "id": "id taskid nodeid issueid itemid topicid uid key issuekey 编号 任务id 节点id",
     "parent": "parentid parent parenttaskid parenttask parentnodeid parentkey parentitem parentname pid "

@@ -19,6 +19,8 @@ def decode(data: bytes, encoding: str | None) -> str:
             raise LookupError(name)
         return data.decode(name).lstrip("\ufeff")
     except UnicodeDecodeError as error:
+        if error.reason == "unexpected end of data":
+            raise unreadable("The file is cut short in the middle of a character, or is not UTF-8.") from None
         line = data.count(b"\n", 0, error.start) + 1
         raise BoardError(
             "bad_encoding",
@@ -35,12 +37,18 @@ def split_lines(text: str, max_nodes: int) -> list[str]:
     return text.split("\n")
 
 
-def load_json(text: str, max_nodes: int) -> Any:
-    if _punctuation(text) > piece_budget(max_nodes):
+def check_json(data: bytes, max_nodes: int) -> None:
+    """Refuse JSON of so many values that parsing it would use up the memory."""
+    if _punctuation(data) > piece_budget(max_nodes):
         # Commas and brackets within strings cost nothing, so count again without them.
-        bare = text.replace("\\\\", "").replace('\\"', "")
-        check_pieces(bare.count('"') // 2, "values", max_nodes)
-        check_pieces(_punctuation("".join(bare.split('"')[::2])), "values", max_nodes)
+        bare = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+        check_pieces(bare.count(b'"') // 2, "values", max_nodes)
+        check_pieces(sum(map(_punctuation, bare.split(b'"')[::2])), "values", max_nodes)
+
+
+def load_json(text: str, max_nodes: int) -> Any:
+    if len(text) > piece_budget(max_nodes):
+        check_json(text.encode(errors="replace"), max_nodes)
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
@@ -53,8 +61,8 @@ def load_json(text: str, max_nodes: int) -> Any:
         raise over_limit("The file is nested too many levels deep.") from None
 
 
-def _punctuation(text: str) -> int:
-    return text.count(",") + text.count("[") + text.count("{")
+def _punctuation(data: bytes) -> int:
+    return data.count(b",") + data.count(b"[") + data.count(b"{")
 
 
 def pick(value: object, *path: str) -> object:

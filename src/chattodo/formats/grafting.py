@@ -1,5 +1,6 @@
 """Adding imported nodes to a board that exists."""
 
+from hashlib import sha256
 from secrets import token_hex
 from types import EllipsisType
 from typing import Any
@@ -8,9 +9,10 @@ from chattodo.board.shapes import Node
 from chattodo.board.tree import walk
 
 
-def with_fresh_ids(nodes: list[Node], parent_id: str | None = None) -> list[Node]:
+def with_fresh_ids(nodes: list[Node], parent_id: str | None = None, seed: str | None = None) -> list[Node]:
     """Copies in outline order, with IDs that no board has, and with the roots under `parent_id`."""
-    ids = {node["id"]: token_hex(8) for node in nodes}
+    seed = seed or token_hex()
+    ids = {node["id"]: sha256(f"{seed} {node['id']}".encode()).hexdigest()[:16] for node in nodes}
     copies = [node.copy() for _, node in walk(nodes)]
     for node in copies:
         node["id"] = ids[node["id"]]
@@ -20,10 +22,15 @@ def with_fresh_ids(nodes: list[Node], parent_id: str | None = None) -> list[Node
     return copies
 
 
-def graft(nodes: list[Node], parent_id: str | None, *, after: str | EllipsisType | None = ...) -> list[dict[str, Any]]:
-    """Operations that create copies of `nodes` under a parent: last, or after a sibling, or first for None."""
+def graft(
+    nodes: list[Node], parent_id: str | None, *, after: str | EllipsisType | None = ..., seed: str | None = None
+) -> list[dict[str, Any]]:
+    """Operations that create copies of `nodes` under a parent: last, or after a sibling, or first for None.
+
+    The same `seed`, such as a request's ID, gives the same IDs, so that a repeated request is recognised.
+    """
     operations: list[dict[str, Any]] = []
-    for node in with_fresh_ids(nodes, parent_id):
+    for node in with_fresh_ids(nodes, parent_id, seed):
         if node["parent_id"] != parent_id:
             operations.append({"op": "create", "node": node})
             continue

@@ -99,8 +99,8 @@ class _Reader:
                 continue
             if rest:
                 self._block(indent, rest)
-            elif self.notes.get(self.owner):
-                self.notes[self.owner].append("")
+            elif note := self._note():
+                note.append("")
             self.after_blank = not rest
         self._finish()
 
@@ -153,9 +153,13 @@ class _Reader:
         else:
             topic.title = rest[start:]
 
+    def _note(self) -> list[str]:
+        """Where text goes now. Between lists that no heading holds, that is the last topic."""
+        return self.notes.setdefault(self.owner or next(reversed(self.outline.topics), None), [])
+
     def _text(self, indent: int, rest: str) -> None:
         margin = self.margins.get(self.owner, 0)
-        note = self.notes.setdefault(self.owner, [])
+        note = self._note()
         if _DEFINITION.fullmatch(rest):
             self.definitions.append(rest)
         if not self._property(rest.rstrip()):
@@ -171,7 +175,7 @@ class _Reader:
                     return
 
     def _indented_code(self, indent: int, rest: str) -> None:
-        note = self.notes.setdefault(self.owner, [])
+        note = self._note()
         note.append(" " * indent + rest)
         for line in self._remaining():
             if line.strip() and indent_of(line)[0] < 4:
@@ -220,6 +224,8 @@ class _Reader:
             text = read_marks(text, topic, keywords=topic in self.margins)
             topic.title = inline_text(text, topic, self.outline, references)
         for owner, lines in self.notes.items():
+            if not lines:
+                continue
             if all(line.startswith(">") for line in lines if line):
                 note = "\n".join(map(unquote, "\n".join(lines).strip("\n").split("\n")))
             else:

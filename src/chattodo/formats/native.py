@@ -1,15 +1,14 @@
 """Our own JSON, which is also that of ChatTodo 0.1."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from typing import Any, get_args
+from typing import Any
 
-from pydantic_core import to_json
-
-from chattodo.board.fields import check_label, quoted
+from chattodo.board import validate_nodes
+from chattodo.board.fields import check_label
 from chattodo.board.limits import MAX_ORDER, MAX_TITLE_LENGTH, Limits
 from chattodo.board.repair import repair_text, repair_title
 from chattodo.board.shapes import Layout
+from chattodo.board.views import check_layout, check_view
 from chattodo.errors import BoardError
 from chattodo.formats.building import PLACEHOLDERS, SHORTENED, UNTITLED, UNTITLED_BOARD, Imported, counted
 from chattodo.formats.decoding import pick
@@ -23,8 +22,6 @@ def board_in(document: object) -> object:
 
 def read_board(board: object, limits: Limits, *, strict: bool = False) -> Imported:
     """A board's JSON as data. What only 0.1 allowed is repaired; so are blank and long titles, unless `strict`."""
-    from chattodo.board import validate_nodes
-
     if not isinstance(board, dict) or not isinstance(board.get("nodes"), list):
         raise unreadable('A board to import needs a list of "nodes".')
     limits.check_size(node_count=len(board["nodes"]))
@@ -34,17 +31,16 @@ def read_board(board: object, limits: Limits, *, strict: bool = False) -> Import
     _renumber(nodes, repairs)
     title = _repaired({"title": board.get("title", UNTITLED_BOARD)}, repairs, strict)["title"]
     nodes = validate_nodes(nodes, limits=limits)
-    return Imported(check_label(title, "title"), nodes, counted(repairs), board.get("view"), layout)
+    view = None if board.get("view") is None else check_view(board["view"], limits.max_nodes)
+    return Imported(check_label(title, "title"), nodes, counted(repairs), view, layout)
 
 
-def _layout(presentation: object) -> str:
+def _layout(presentation: object) -> Layout:
     if not isinstance(presentation, dict):
         raise unreadable('"presentation" must be an object with a "layout".')
     if not {"layout"} <= presentation.keys() <= {"layout", "revision"}:
         raise BoardError("bad_fields", '"presentation" needs a "layout", and takes only a "revision" beside it.')
-    if (layout := presentation["layout"]) not in get_args(Layout):
-        raise BoardError("invalid_layout", f"layout must be one of {', '.join(get_args(Layout))}, not {quoted(layout)}")
-    return str(layout)
+    return check_layout(presentation["layout"])
 
 
 def _repaired(node: dict[str, Any], repairs: Counter[str], strict: bool) -> dict[str, Any]:
@@ -75,11 +71,3 @@ def _renumber(nodes: list[Any], repairs: Counter[str]) -> None:
             repairs["Orders too large to store were numbered again, in the same sequence, for nodes"] += len(siblings)
             for order, index in enumerate(siblings):
                 nodes[index] = {**nodes[index], "order": order}
-
-
-def full_view(view: Mapping[str, Any] | None) -> dict[str, Any]:
-    return {"pan": {"x": 0, "y": 0}, "zoom": 1, "positions": {}, "collapsed": [], **(view or {})}
-
-
-def write(board: Mapping[str, Any]) -> bytes:
-    return to_json(board)

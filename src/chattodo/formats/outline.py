@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from chattodo.board.limits import MAX_DEPTH, Limits
-from chattodo.board.shapes import Status
+from chattodo.board.shapes import Layout, Status
 from chattodo.errors import over_limit
 
 # Our writers sign their files with this, where the format has a place for it.
@@ -34,7 +34,7 @@ class Outline:
         self.limits = limits
         self.topics: list[Topic] = []
         self.title = ""
-        self.layout: str | None = None
+        self.layout: Layout | None = None
         self.ours = False
         self.left_out: Counter[str] = Counter()
         self.warnings: list[str] = []

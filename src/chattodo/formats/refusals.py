@@ -9,7 +9,8 @@ _PIECES_PER_NODE = 100
 
 
 def unreadable(message: str) -> BoardError:
-    return BoardError("bad_import", message)
+    # A message may quote the file, and may be shown in a terminal.
+    return BoardError("bad_import", "".join(char if char.isprintable() else "\ufffd" for char in message))
 
 
 def check_size(size: int) -> None:

@@ -1,8 +1,6 @@
 """SimpleMindMap's .smm and .json files: a full export, or the tree alone."""
 
-from typing import get_args
-
-from chattodo.board.shapes import Layout
+from chattodo.board.views import LAYOUTS
 from chattodo.formats.decoding import pick, pick_list, pick_text
 from chattodo.formats.markup import html_text
 from chattodo.formats.outline import Outline, Topic
@@ -27,7 +25,7 @@ def root_of(document: object) -> object:
 
 def read(document: object, outline: Outline) -> None:
     layout = pick_text(document, "layout")
-    outline.layout = next((name for name in get_args(Layout) if layout.startswith(name)), None)
+    outline.layout = next((name for name in LAYOUTS if layout.startswith(name)), None)
     _branch(root_of(document), None, outline)
 
 

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from pydantic_core import to_json
+
 from chattodo.board.fields import quoted, with_fields
 from chattodo.board.shapes import Node
 from chattodo.board.tree import walk
+from chattodo.board.views import check_view, narrowed
 from chattodo.errors import invalid, not_found
-from chattodo.formats import native
 
 # Each extension's media type, and the module whose `write(title, nodes)` makes the file.
 FORMATS = {
-    "json": ("application/json", "native"),
+    "json": ("application/json", None),
     "md": ("text/markdown; charset=utf-8", "markdown"),
     "opml": ("text/x-opml; charset=utf-8", "opml"),
     "xmind": ("application/vnd.xmind.workbook", "xmind"),
@@ -39,10 +41,9 @@ def write(board: Mapping[str, Any], extension: str, *, node_id: str | None = Non
     warnings: list[str] = []
     if node_id is not None:
         board = _branch(board, node_id, warnings)
-    if extension == "json":
-        data, lost = native.write(board), []
-    else:
-        data, lost = import_module(f"{__package__}.{module}").write(board["title"], board["nodes"])
+    if module is None:
+        return Exported(to_json(board), media_type, extension, warnings)
+    data, lost = import_module(f"{__package__}.{module}").write(board["title"], board["nodes"])
     return Exported(data, media_type, extension, warnings + lost)
 
 
@@ -60,5 +61,5 @@ def _branch(board: Mapping[str, Any], node_id: str, warnings: list[str]) -> dict
             nodes[index] = with_fields(node, {"blocked_by": kept or None})
     if lost:
         warnings.append(f"Left out: dependencies on nodes outside the branch ({lost:,}).")
-    collapsed = [each for each in board.get("view", {}).get("collapsed", ()) if each in inside]
-    return {**board, "title": nodes[0]["title"], "nodes": nodes, "view": native.full_view({"collapsed": collapsed})}
+    view = narrowed(board.get("view") or check_view({}, 0), inside.__contains__)
+    return {**board, "title": nodes[0]["title"], "nodes": nodes, "view": view}

@@ -6,7 +6,7 @@ from io import BytesIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from chattodo.board.shapes import Node, Status
+from chattodo.board.shapes import Layout, Node, Status
 from chattodo.board.tree import walk
 from chattodo.errors import over_limit
 from chattodo.formats import xml
@@ -26,7 +26,7 @@ _STATUSES: dict[str, Status] = {
     **{f"task-{part}": "in_progress" for part in ("oct", "quarter", "3oct", "5oct", "3quar", "7oct", "pause")},
     "task-start": "pending",
 }
-_LAYOUTS = {
+_LAYOUTS: dict[str, Layout] = {
     "map": "mindMap",
     "logic": "logicalStructure",
     "org-chart": "organizationStructure",
@@ -171,7 +171,7 @@ def write(title: str, nodes: list[Node]) -> tuple[bytes, list[str]]:
             topic["structureClass"] = "org.xmind.ui.logic.right"
             sheet = {"id": f"_sheet{len(sheets)}", "class": "sheet", "title": topic["title"], "rootTopic": topic}
             sheets.append(sheet if sheets else {**sheet, **_extension({"title": title})})
-    files = {"content.json": sheets, "metadata.json": {"creator": {"name": GENERATOR}}}
+    files: dict[str, object] = {"content.json": sheets, "metadata.json": {"creator": {"name": GENERATOR}}}
     files["manifest.json"] = {"file-entries": {name: {} for name in files}}
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:

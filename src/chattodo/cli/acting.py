@@ -1,0 +1,83 @@
+"""Whom a command acts as, and the boards and nodes that its arguments name."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from chattodo.cli.common import open_workspace
+from chattodo.cli.terminal import safe
+from chattodo.errors import BoardError, invalid
+
+if TYPE_CHECKING:
+    from chattodo.board import BoardStore
+    from chattodo.board.shapes import BoardInfo, Node
+    from chattodo.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Actor:
+    store: "BoardStore"
+    email: str
+
+    def board(self, name: str) -> "BoardInfo":
+        from chattodo.board.naming import find
+
+        return find(self.store.list(self.email), name, "board")
+
+    def nodes(self, board: "BoardInfo") -> list["Node"]:
+        return self.store.get(board["id"], self.email)["nodes"]
+
+
+@contextmanager
+def acting(user: str | None, profile: str | None) -> Iterator[Actor]:
+    with open_workspace(profile) as workspace:
+        yield Actor(workspace.boards, _email(workspace, user))
+
+
+def _email(workspace: "Workspace", user: str | None) -> str:
+    if user:
+        account = workspace.accounts.get(user)
+        if account["disabled"]:
+            raise BoardError("forbidden", f"The account {account['email']} is disabled", 403)
+        return account["email"]
+    active = [account for account in workspace.accounts.list() if not account["disabled"]]
+    if not active:
+        raise invalid("There is no account yet. Add one with: chattodo user add EMAIL")
+    admins = [account for account in active if account["admin"]]
+    configured = [each for each in admins if each == workspace.accounts.find(workspace.settings.admin_email or "")]
+    for candidates in (active, admins, configured):
+        if len(candidates) == 1:
+            return candidates[0]["email"]
+    raise invalid("There are several accounts. Say which one with --user EMAIL, or set CHATTODO_USER")
+
+
+def _complete_board(context: typer.Context, incomplete: str) -> list[str]:
+    try:
+        with acting(context.params.get("user"), context.params.get("profile")) as actor:
+            titles = [safe(board["title"]) for board in actor.store.list(actor.email)]
+    except BoardError:
+        return []  # a shell that is completing has nowhere to show it
+    return [title for title in titles if title.startswith(incomplete)]
+
+
+_BOARD_HELP = "A board's ID, or a unique part of its title."
+NODE_HELP = "by its ID or a unique part of its title"
+BoardName = Annotated[str, typer.Argument(metavar="BOARD", help=_BOARD_HELP, autocompletion=_complete_board)]
+AnyBoard = Annotated[str | None, typer.Argument(metavar="[BOARD]", help=_BOARD_HELP, autocompletion=_complete_board)]
+BoardOption = Annotated[
+    str | None, typer.Option("--board", metavar="BOARD", help=_BOARD_HELP, autocompletion=_complete_board)
+]
+Under = Annotated[str | None, typer.Option("--under", metavar="NODE", help=f"The parent, {NODE_HELP}.")]
+User = Annotated[
+    str | None,
+    typer.Option(
+        "--user",
+        metavar="EMAIL",
+        envvar="CHATTODO_USER",
+        help="Act as this account. Default: the only one, or the admin.",
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]

@@ -1,0 +1,225 @@
+"""Reading and editing boards from the terminal."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+
+import typer
+
+from chattodo.cli.acting import NODE_HELP, Actor, AnyBoard, AsJson, BoardName, BoardOption, Under, User, acting
+from chattodo.cli.common import Profile, say
+from chattodo.cli.terminal import dim, node_line, plural, print_json, safe, tree_lines, visible, warn
+from chattodo.errors import invalid
+
+if TYPE_CHECKING:
+    from chattodo.board.shapes import BoardInfo, Match, SmallReply
+
+app = typer.Typer()
+
+
+@app.command()
+def boards(
+    new: Annotated[str | None, typer.Option("--new", metavar="TITLE", help="First make a board of this title.")] = None,
+    as_json: AsJson = False,
+    user: User = None,
+    profile: Profile = None,
+) -> None:
+    """List your boards, newest first."""
+    with acting(user, profile) as actor:
+        if new is not None:
+            actor.store.create(actor.email, new)
+        found = actor.store.list(actor.email)
+    if as_json:
+        print_json({"boards": found})
+    elif not found:
+        say("No boards yet. Make one with --new TITLE, or with: chattodo import FILE")
+    else:
+        for board in found:
+            shared = "" if board["role"] == "owner" else f", {board['role']}"
+            details = f"{plural(board['node_count'], 'node')}, changed {board['updated_at'][:10]}{shared}"
+            typer.echo(f"{dim(board['id'])}  {safe(board['title'])}  {dim(details)}")
+
+
+@app.command()
+def show(
+    board: BoardName,
+    node: Annotated[str | None, typer.Argument(metavar="[NODE]", help=f"Only this branch, {NODE_HELP}.")] = None,
+    depth: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show only so many levels.")] = None,
+    open_only: Annotated[bool, typer.Option("--open", help="Hide completed and cancelled branches.")] = False,
+    ids: Annotated[bool, typer.Option("--ids", help="Show node IDs.")] = False,
+    notes: Annotated[bool, typer.Option("--notes", help="Show notes.")] = False,
+    as_json: AsJson = False,
+    user: User = None,
+    profile: Profile = None,
+) -> None:
+    """Show a board as a tree, with status and progress.
+
+    [ ] is pending, [/] in progress, [x] completed and [-] cancelled.
+    """
+    from chattodo.board.naming import find
+    from chattodo.board.tree import walk
+
+    with acting(user, profile) as actor:
+        whole = actor.store.get(actor.board(board)["id"], actor.email)
+    rows = list(walk(whole["nodes"], None if node is None else find(whole["nodes"], node)["id"]))
+    shown = visible(rows, depth, open_only)
+    if as_json:
+        print_json({"board": {**whole, "nodes": [each for _, each in shown]}})
+    else:
+        lines = tree_lines(whole["nodes"], shown, ids=ids, notes=notes)
+        typer.echo("\n".join([typer.style(safe(whole["title"]), bold=True), *lines]))
+
+
+@app.command()
+def add(
+    board: BoardName,
+    title: Annotated[
+        str,
+        typer.Argument(
+            metavar="TITLE", help='The title, or "-" to read Markdown or indented text from standard input.'
+        ),
+    ],
+    under: Under = None,
+    root: Annotated[bool, typer.Option("--root", help="Add at the top level.")] = False,
+    note: Annotated[str | None, typer.Option(metavar="TEXT", help="A note, in Markdown.")] = None,
+    due: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="The due date.")] = None,
+    assignee: Annotated[str | None, typer.Option(metavar="PERSON", help="Who does it.")] = None,
+    blocked_by: Annotated[
+        list[str] | None, typer.Option(metavar="NODE", help="A node that must be finished first. May be repeated.")
+    ] = None,
+    as_json: AsJson = False,
+    user: User = None,
+    profile: Profile = None,
+) -> None:
+    """Add a task, or a whole outline.
+
+    It goes under the board's root if there is just one, and otherwise at the top level.
+    """
+    from chattodo import formats
+    from chattodo.board.fields import check_node
+    from chattodo.board.naming import find
+    from chattodo.formats.decoding import decode
+
+    if root and under is not None:
+        raise invalid("Give --under or --root, not both")
+    with acting(user, profile) as actor:
+        info = actor.board(board)
+        nodes = actor.nodes(info)
+        tops = [node["id"] for node in nodes if node["parent_id"] is None]
+        parent_id = find(nodes, under)["id"] if under is not None else tops[0] if len(tops) == 1 and not root else None
+        if title == "-":
+            parsed = formats.parse(decode(sys.stdin.buffer.read(), None), limits=actor.store.limits)
+            if not parsed.nodes:
+                raise invalid("Standard input has nothing to add")
+            warn(parsed.warnings)
+            new = parsed.nodes
+        else:
+            new = [check_node({"id": "new", "title": title})]
+        blockers = [find(nodes, name)["id"] for name in blocked_by or ()]
+        given = {"body": note, "due": due, "assignee": assignee, "blocked_by": blockers}
+        operations = formats.graft(new, parent_id)
+        for operation in operations:
+            if operation["node"]["parent_id"] == parent_id:
+                operation["node"].update({name: value for name, value in given.items() if value})
+        reply = _mutate(actor, info, operations)
+    if as_json:
+        print_json(reply)
+    else:
+        added = {operation["node"]["id"] for operation in operations}
+        for node in reply["delta"]["upserted"]:
+            if node["id"] in added and node["parent_id"] == parent_id:
+                typer.echo(node_line(node, node["id"]))
+
+
+@app.command()
+def done(
+    board: BoardName,
+    names: Annotated[list[str], typer.Argument(metavar="NODE...", help=f"Each task, {NODE_HELP}.")],
+    status: Annotated[
+        Literal["completed", "cancelled", "in_progress", "pending"], typer.Option(help="Set this status instead.")
+    ] = "completed",
+    as_json: AsJson = False,
+    user: User = None,
+    profile: Profile = None,
+) -> None:
+    """Mark tasks as completed."""
+    from chattodo.board.fields import with_fields
+    from chattodo.board.naming import find
+
+    with acting(user, profile) as actor:
+        info = actor.board(board)
+        nodes = actor.nodes(info)
+        chosen = [find(nodes, name) for name in names]
+        fields = {"status": status}
+        reply = _mutate(actor, info, [{"op": "update", "id": node["id"], "fields": fields} for node in chosen])
+    if as_json:
+        print_json(reply)
+    else:
+        typer.echo("\n".join(node_line(with_fields(node, fields)) for node in chosen))
+
+
+@app.command()
+def undo(board: BoardName, as_json: AsJson = False, user: User = None, profile: Profile = None) -> None:
+    """Take back your latest change to a board."""
+    from uuid import uuid4
+
+    from chattodo.board import LATEST
+
+    with acting(user, profile) as actor:
+        reply = actor.store.undo(actor.board(board)["id"], actor.email, LATEST, uuid4().hex, minimal=True)
+    if as_json:
+        print_json(reply)
+    else:
+        typer.echo(safe(reply["change"]["summary"]) if reply["change"] else "Nothing changed.")
+
+
+@app.command()
+def search(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="What to find in titles and notes, in any case.")],
+    board: BoardOption = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="Show at most so many.")] = 50,
+    as_json: AsJson = False,
+    user: User = None,
+    profile: Profile = None,
+) -> None:
+    """Find tasks on all your boards, or on one."""
+    with acting(user, profile) as actor:
+        board_id = None if board is None else actor.board(board)["id"]
+        matches = actor.store.search(actor.email, text, board_id=board_id, limit=limit)
+    _print_matches(matches, as_json, "Nothing matches.")
+
+
+@app.command()
+def ready(board: AnyBoard = None, as_json: AsJson = False, user: User = None, profile: Profile = None) -> None:
+    """List the tasks that can be started now, soonest due first.
+
+    A task is ready when it and its ancestors are open, it has no open child, and nothing open blocks it or them.
+    """
+    with acting(user, profile) as actor:
+        matches: list[Match] = [
+            {"board_id": info["id"], "board_title": info["title"], "node": node}
+            for info in (actor.store.list(actor.email) if board is None else [actor.board(board)])
+            for node in actor.store.ready(info["id"], actor.email)
+        ]
+    matches.sort(key=lambda match: match["node"].get("due", "no date"))
+    _print_matches(matches, as_json, "Nothing is ready.")
+
+
+def _mutate(actor: Actor, board: "BoardInfo", operations: list[dict[str, Any]]) -> "SmallReply":
+    from uuid import uuid4
+
+    from chattodo.board import LATEST
+
+    return cast(
+        "SmallReply", actor.store.mutate(board["id"], actor.email, LATEST, uuid4().hex, operations, minimal=True)
+    )
+
+
+def _print_matches(matches: list["Match"], as_json: bool, if_none: str) -> None:
+    if as_json:
+        print_json({"matches": matches})
+    elif matches:
+        typer.echo(
+            "\n".join(node_line(each["node"], safe(each["board_title"]), each["node"]["id"]) for each in matches)
+        )
+    else:
+        say(if_none)

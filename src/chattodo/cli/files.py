@@ -1,0 +1,138 @@
+"""Import, export and conversion of files."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
+
+import typer
+
+from chattodo.cli.acting import NODE_HELP, AsJson, BoardName, BoardOption, Under, User, acting
+from chattodo.cli.common import Profile, read_settings
+from chattodo.cli.terminal import plural, print_json, safe, safe_json, safe_lines, warn
+from chattodo.errors import invalid
+
+if TYPE_CHECKING:
+    from chattodo.board import Limits
+    from chattodo.formats import Exported, Imported
+
+app = typer.Typer()
+
+Extension = Literal["json", "md", "opml", "xmind", "mm", "csv", "txt"]
+Source = Annotated[
+    Path,
+    typer.Argument(
+        metavar="FILE", help='JSON, Xmind, .mm, OPML, SimpleMindMap, Markdown, text, CSV or TSV; "-" is standard input.'
+    ),
+]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The encoding of a file that is not UTF-8, such as gb18030.")
+]
+To = Annotated[
+    Extension | None, typer.Option("--to", "--format", help="The format. Default: that of OUT's extension, or json.")
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="OUT", help="The file to write. Default: standard output.")
+]
+
+
+@app.command("import")
+def import_file(
+    file: Source,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The new board's title.")] = None,
+    board: BoardOption = None,
+    under: Under = None,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+    user: User = None,
+    profile: Profile = None,
+) -> None:
+    """Import a file as a new board, or with --board into one that exists.
+
+    All of it is imported or none. Whatever is left out, such as images, is reported on standard error.
+    """
+    from chattodo.board.naming import find
+    from chattodo.formats import as_new_board, into_board
+
+    if board is None and under is not None:
+        raise invalid("--under needs --board")
+    if board is not None and title is not None:
+        raise invalid("--title is for a new board, so it cannot go with --board")
+    with acting(user, profile) as actor:
+        imported = _read(file, encoding, actor.store.limits)
+        if board is None:
+            result = as_new_board(actor.store, actor.email, imported, title)
+        else:
+            info = actor.board(board)
+            parent_id = None if under is None else find(actor.nodes(info), under)["id"]
+            result = into_board(actor.store, actor.email, imported, info["id"], parent_id)
+    warn(imported.warnings)
+    if as_json:
+        print_json(result)
+    else:
+        target = result["board"]
+        typer.echo(f"Imported {plural(len(imported.nodes), 'node')} into {safe(target['title'])} ({target['id']})")
+
+
+@app.command()
+def export(
+    board: BoardName,
+    to: To = None,
+    output: Output = None,
+    node: Annotated[str | None, typer.Option("--node", metavar="NODE", help=f"Only this branch, {NODE_HELP}.")] = None,
+    user: User = None,
+    profile: Profile = None,
+) -> None:
+    """Write a board, or a branch, as a file."""
+    from chattodo import formats
+    from chattodo.board.naming import find
+
+    extension = _extension(to, output)
+    with acting(user, profile) as actor:
+        whole = actor.store.export(actor.board(board)["id"], actor.email)
+    node_id = None if node is None else find(whole["nodes"], node)["id"]
+    _deliver(formats.write(whole, extension, node_id=node_id), output)
+
+
+@app.command()
+def convert(
+    file: Source, to: To = None, output: Output = None, encoding: Encoding = None, profile: Profile = None
+) -> None:
+    """Convert a file to another format. It needs no database or account."""
+    from chattodo import formats
+    from chattodo.board import Limits
+
+    extension = _extension(to, output)
+    if output and output.exists() and file.exists() and output.samefile(file):
+        raise invalid("OUT is the file being read. Give it another name, so that the original is kept")
+    imported = _read(file, encoding, Limits(max_nodes=read_settings(profile).max_nodes))
+    warn(imported.warnings)
+    _deliver(formats.write(formats.as_export(imported), extension), output)
+
+
+def _read(file: Path, encoding: str | None, limits: "Limits") -> "Imported":
+    from chattodo import formats
+
+    if str(file) == "-":
+        return formats.read(sys.stdin.buffer.read(formats.MAX_FILE_BYTES + 1), "", encoding=encoding, limits=limits)
+    with file.open("rb") as stream:
+        return formats.read(stream.read(formats.MAX_FILE_BYTES + 1), file.name, encoding=encoding, limits=limits)
+
+
+def _extension(to: str | None, output: Path | None) -> str:
+    suffix = output.suffix[1:].lower() if output else ""
+    if not to and suffix and suffix not in get_args(Extension):
+        raise invalid(f"Say which format with --to: {', '.join(get_args(Extension))}")
+    return to or suffix or "json"
+
+
+def _deliver(exported: "Exported", output: Path | None) -> None:
+    warn(exported.warnings)
+    if output and str(output) != "-":
+        output.write_bytes(exported.data)
+    elif not sys.stdout.isatty():
+        typer.echo(exported.data, nl=False)
+    elif exported.extension == "xmind":
+        raise invalid("An Xmind file is not text. Name a file for it with -o")
+    else:
+        show = safe_json if exported.extension == "json" else safe_lines
+        typer.echo(show(exported.data.decode("utf-8-sig")).rstrip("\n"))

@@ -1,0 +1,107 @@
+"""Output for a terminal. What people wrote is shown as text, and can never be a control sequence."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import typer
+
+from chattodo.cli.common import say
+
+if TYPE_CHECKING:
+    from chattodo.board.shapes import Node
+
+    Rows = list[tuple[int, Node]]
+
+# Control characters, and the marks that reorder text or break a line.
+_UNSAFE = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+_BOXES = {
+    "pending": "[ ]",
+    "in_progress": typer.style("[/]", "yellow"),
+    "completed": typer.style("[x]", "green"),
+    "cancelled": typer.style("[-]", "bright_black"),
+}
+
+
+def safe_lines(text: str) -> str:
+    return re.sub(f"[{_UNSAFE}]", "\ufffd", text.replace("\r\n", "\n"))
+
+
+def safe(text: str) -> str:
+    """`text` on one line."""
+    return text if text.isprintable() else safe_lines(re.sub(r"[\t\r\n]+", " ", text))
+
+
+def safe_json(text: str) -> str:
+    return re.sub(f"[{_UNSAFE}]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def print_json(value: object) -> None:
+    typer.echo(safe_json(json.dumps(value, ensure_ascii=False)).encode())
+
+
+def warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {safe(warning)}")
+
+
+def dim(text: str) -> str:
+    return typer.style(text, dim=True)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def node_line(node: "Node", *remarks: str) -> str:
+    details = [*remarks, "due" in node and f"due {node['due']}", "assignee" in node and f"@{safe(node['assignee'])}"]
+    shown = "  ".join(detail for detail in details if detail)
+    return f"{_BOXES[node['status']]} {safe(node['title'])}{'  ' + dim(shown) if shown else ''}"
+
+
+def visible(rows: "Rows", depth: int | None, open_only: bool) -> "Rows":
+    """The rows of an outline that are less than `depth` deep and, with `open_only`, in no closed branch."""
+    from chattodo.board.fields import OPEN_STATUSES
+
+    shown: Rows = []
+    deepest = 0
+    for level, node in rows:
+        if level <= deepest:
+            hidden = (open_only and node["status"] not in OPEN_STATUSES) or (depth is not None and level >= depth)
+            deepest = level if hidden else level + 1
+            if not hidden:
+                shown.append((level, node))
+    return shown
+
+
+def tree_lines(nodes: list["Node"], shown: "Rows", *, ids: bool, notes: bool) -> Iterator[str]:
+    """A tree in which each branch tells how many of its tasks are done, hidden ones included."""
+    from chattodo.board.fields import OPEN_STATUSES
+    from chattodo.board.tree import walk
+
+    still_open = {node["id"] for node in nodes if node["status"] in OPEN_STATUSES}
+    done, total = _progress(list(walk(nodes)))
+    last_child = {node["parent_id"]: node for _, node in shown}
+    rails = [""]
+    for level, node in shown:
+        last = last_child[node["parent_id"]] is node
+        lead = rails[level] + ("" if not level else "└─ " if last else "├─ ")
+        rails[level + 1 :] = [rails[level] + ("" if not level else "   " if last else "│  ")]
+        progress = f"{done[node['id']]}/{total[node['id']]}" if total[node["id"]] else ""
+        blocked = node["id"] in still_open and not still_open.isdisjoint(node.get("blocked_by", ()))
+        yield lead + node_line(node, progress, "blocked" if blocked else "", node["id"] if ids else "")
+        if notes and node["body"]:
+            rail = rails[-1] + ("│   " if node["id"] in last_child else "    ")
+            yield from (rail + dim(line) for line in safe_lines(node["body"]).splitlines())
+
+
+def _progress(rows: "Rows") -> tuple[Counter[str | None], Counter[str | None]]:
+    """For each node, its completed descendants, and those that are not cancelled."""
+    done: Counter[str | None] = Counter()
+    total: Counter[str | None] = Counter()
+    for _, node in reversed(rows):
+        done[node["parent_id"]] += done[node["id"]] + (node["status"] == "completed")
+        total[node["parent_id"]] += total[node["id"]] + (node["status"] != "cancelled")
+    return done, total

@@ -1,0 +1,59 @@
+"""Putting what was read into a store, for every door that imports."""
+
+from datetime import UTC, datetime
+from typing import NotRequired, cast
+from uuid import uuid4
+
+from typing_extensions import TypedDict
+
+from chattodo.board import LATEST, BoardStore, Caller
+from chattodo.board.shapes import Board, Change, Edited, Export
+from chattodo.board.views import LAYOUTS, check_view
+from chattodo.formats.building import Imported
+from chattodo.formats.grafting import graft
+
+
+class ImportResult(TypedDict):
+    board: Board
+    warnings: list[str]
+    change: NotRequired[Change | None]
+    node_ids: NotRequired[list[str]]
+
+
+def as_export(imported: Imported) -> Export:
+    """What the export of a new board with this content would hold, with no store."""
+    return {
+        "id": uuid4().hex,
+        "title": imported.title,
+        "revision": 0,
+        "nodes": imported.nodes,
+        "view": imported.view or check_view({}, 0),
+        "view_revision": 0,
+        "updated_at": datetime.now(UTC).isoformat(),
+        "presentation": {"layout": imported.layout or LAYOUTS[0], "revision": 0},
+    }
+
+
+def as_new_board(store: BoardStore, who: Caller | str, imported: Imported, title: str | None = None) -> ImportResult:
+    board = store.create(
+        who, imported.title if title is None else title, imported.nodes, view=imported.view, layout=imported.layout
+    )
+    return {"board": board, "warnings": imported.warnings}
+
+
+def into_board(
+    store: BoardStore,
+    who: Caller | str,
+    imported: Imported,
+    board_id: str,
+    parent_id: str | None,
+    *,
+    request_id: str | None = None,
+    client_id: str | None = None,
+) -> ImportResult:
+    """Add the nodes after the children of `parent_id`, as one change that one undo takes back."""
+    request_id = request_id or uuid4().hex
+    operations = graft(imported.nodes, parent_id, seed=request_id)
+    edited = cast(Edited, store.mutate(board_id, who, LATEST, request_id, operations, client_id=client_id))
+    tops = [each["node"]["id"] for each in operations if each["node"]["parent_id"] == parent_id]
+    return {"board": edited["board"], "warnings": imported.warnings, "change": edited["change"], "node_ids": tops}

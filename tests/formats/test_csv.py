@@ -1,0 +1,107 @@
+import csv
+from io import StringIO
+
+import pytest
+
+from chattodo import formats
+from tests.formats.samples import TRIP, field, node, notes, read, refusal, tree
+
+LAYOUTS = {
+    "stairs": "Level 1,Level 2,Level 3\nA,,\n,B,\n,,C\n,D,",
+    "paths": "L0,L1,L2\nA,B,C\nA,D,",
+    "paths with their own rows": "一级主题,二级主题,三级主题\nA\nA,B\nA,D\nA,B,C",
+    "tiers": "Phase,Task,Subtask\nA,B,C\n,D,",
+    "no header": "A,,\n,B,\n,,C\n,D,",
+    "indent": "Name,Indent\nA,1\nB,2\nC,3\nD,2",
+    "outline numbers": "WBS,Task Name\n1,A\n1.1,B\n1.1.1,C\n1.2,D",
+    "indented titles": "Title,Notes\nA,\n  B,\n    C,\n  D,",
+    "parents in any order": "ID,Parent ID,Title\n3,2.0,C\n1,0,A\n2,1,B\n4,1,D",
+    "parents by title": "Task,Parent\nA,\nB,A\nC,B\nD,A",
+    "an order": "id,parent,name,order\na,,A,0\nd,a,D,10\nb,a,B,9\nc,b,C,0",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_each_way_to_write_a_tree(layout, delimiter):
+    text = LAYOUTS[layout].replace(",", delimiter).replace("\n", f"\r\n{delimiter * 2}\r\n\r\n")
+    assert tree(read("a.csv", text)) == ["A", ".B", "..C", ".D"]
+
+
+@pytest.mark.parametrize("above", ["Plan\n", "Plan;;\n;;\n", "sep=;\nPlan\nMade, on Monday\n"])
+def test_a_title_row_names_the_board(above):
+    imported = read("a.csv", above + "Title;Level;Notes\nA;1;x, y, z\nB;2;")
+    assert (imported.title, tree(imported), notes(imported)) == ("Plan", ["A", ".B"], {"A": "x, y, z"})
+
+
+def test_todoist():
+    imported = read(
+        "Home.csv",
+        "TYPE,CONTENT,DESCRIPTION,PRIORITY,INDENT,AUTHOR,RESPONSIBLE,DATE,DATE_LANG\n"
+        "meta,view_style=list,,,,,,,\n"
+        "task,Loose,,4,1,,,every day,en\n,,,,,,,,\n"
+        "section,Garden,,,,,,,\n"
+        "task,**Mow**,Front,1,1,Ann (1),Bo (22),3 Mar 2027,en\n"
+        "note,Oil first,,,,,,,\n"
+        "task,Edge,,4,2,,,,en\n",
+    )
+    assert tree(imported) == ["Loose", "Garden", ".Mow", "..Edge"]
+    assert notes(imported) == {"Loose": "Due: every day", "Mow": "Front\n\nOil first"}
+    assert (field(imported, "due"), field(imported, "assignee")) == ({"Mow": "2027-03-03"}, {"Mow": "Bo"})
+    assert '"PRIORITY" cells (3)' in imported.warnings[-1]
+
+
+def test_statuses_and_other_columns():
+    imported = read("a.csv", "Task,Status,Cost\na,Done,\nb,In Progress,5\nc,已取消,\nd,Blocked,\ne,50%,\nf,TRUE,")
+    assert tree(imported) == ["a [x]", "b [/]", "c [-]", "d", "e [/]", "f [x]"]
+    assert notes(imported) == {"b": "Cost: 5", "d": "Status: Blocked"}
+    assert "'Blocked'" in imported.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("dates", "expected"),
+    [
+        (["2027/3/4", "2027年3月4日", "2027-03-04 00:00:00", "20270304"], "2027-03-04"),
+        (["04.03.2027", "March 4, 2027", "4-Mar-27"], "2027-03-04"),
+        (["04/03/2027", "25/03/2027"], "2027-03-04"),
+        (["04/03/2027", "03/25/2027"], "2027-04-03"),
+    ],
+)
+def test_dates_as_spreadsheets_write_them(dates, expected):
+    imported = read("a.tsv", "Title\tDue\n" + "".join(f"{text}\t{text}\n" for text in dates))
+    assert field(imported, "due")[dates[0]] == expected
+    assert len(field(imported, "due")) == len(dates)
+
+
+def test_an_ambiguous_date_is_not_guessed():
+    imported = read("a.csv", "Title,Due\na,04/03/2027")
+    assert (field(imported, "due"), notes(imported)) == ({}, {"a": "Due: 04/03/2027"})
+    assert '"04/03/2027"' in imported.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,parent,title\n1,,A\n1,,B", "Rows 2 and 3 have the same ID"),
+        ("id,parent,title\n1,7,A", "Row 2: no row has the ID or title of its parent, '7'"),
+        ("id,parent,title\n1,2,A\n2,1,B", "circle"),
+        ('id,parent,title\n1,,"A\nB', "Row 2 has a quote that is never closed"),
+        ("title,indent\nA,deep", "Row 2: 'deep'"),
+        ("id,parent,title,blocked_by\n1,,A,2\n2,,B,1", "block"),
+    ],
+)
+def test_a_broken_tree_is_refused_with_its_cause(text, cause):
+    assert cause in refusal("a.csv", text).message
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", " =1", "\n=1", "＝1"])
+def test_no_cell_can_run_as_a_formula(text):
+    data = formats.write({"title": "T", "nodes": [node("a", None, text, body=text, assignee=text)]}, "csv").data
+    row = next(csv.DictReader(StringIO(data.decode("utf-8-sig"), newline="")))
+    assert row["title"] == row["note"] == row["assignee"] == "'" + text
+
+
+def test_excel_is_told_that_the_file_is_unicode():
+    data = formats.write(TRIP, "csv").data
+    assert data.startswith(b"\xef\xbb\xbf")
+    assert "行李".encode() in data

@@ -1,0 +1,125 @@
+import json
+
+import pytest
+
+from chattodo import formats
+from tests.formats.samples import TRIP, node
+
+
+def upload(client, name, content, **fields):
+    return client.post("/api/import/file", files={"file": (name, content)}, data=fields)
+
+
+def titles(board):
+    return [each["title"] for each in board["nodes"]]
+
+
+@pytest.fixture
+def trip(client):
+    return client.post("/api/import", json={"board": TRIP}).json()["board"]
+
+
+def test_an_export_imports_as_a_new_board_with_its_view_and_layout(client):
+    given = {
+        **TRIP,
+        "id": "x",
+        "view": {"zoom": 2, "collapsed": ["visa", "gone"]},
+        "presentation": {"layout": "timeline"},
+    }
+    reply = client.post("/api/import", json={"board": given}).json()
+    assert list(reply) == ["board"]
+    exported = client.get(f"/api/boards/{reply['board']['id']}/export").json()
+    assert exported == {**reply["board"], "presentation": exported["presentation"]}
+    assert (exported["nodes"], exported["presentation"]["layout"]) == (TRIP["nodes"], "timeline")
+    assert (exported["view"]["zoom"], exported["view"]["collapsed"]) == (2, ["visa"])
+    assert client.post("/api/import", json={"board": exported}).json()["board"]["id"] != exported["id"]
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        ({}, "bad_fields"),
+        ({"board": {"nodes": []}, "more": 1}, "bad_fields"),
+        ({"board": None}, "bad_import"),
+        ({"board": {"nodes": {}}}, "bad_import"),
+        ({"board": {"nodes": [], "title": ""}}, "invalid_input"),
+        ({"board": {"nodes": [], "title": None}}, "invalid_input"),
+        ({"board": {"nodes": [node("a", None, "a" * 201)]}}, "invalid_input"),
+        ({"board": {"nodes": [], "view": {"zoom": 20}}}, "invalid_input"),
+        ({"board": {"nodes": [], "presentation": None}}, "bad_import"),
+        ({"board": {"nodes": [], "presentation": {}}}, "bad_fields"),
+        ({"board": {"nodes": [], "presentation": {"layout": "x"}}}, "invalid_layout"),
+    ],
+)
+def test_a_bad_import_is_refused_as_by_0_1_and_leaves_nothing(client, body, code):
+    reply = client.post("/api/import", json=body)
+    assert (reply.status_code, reply.json()["error"]["code"]) == (400, code)
+    assert client.get("/api/boards").json()["boards"] == []
+
+
+def test_what_only_0_1_allowed_is_repaired_with_a_warning(client):
+    reply = client.post("/api/import", json={"board": {"nodes": [node("a", None, "a\0")]}}).json()
+    assert (titles(reply["board"]), len(reply["warnings"])) == (["a\ufffd"], 1)
+
+
+def test_each_export_uploads_again(client, trip):
+    for extension, (media_type, _) in formats.FORMATS.items():
+        exported = client.get(f"/api/boards/{trip['id']}/export", params={"format": extension})
+        assert exported.headers["content-type"] == media_type
+        assert exported.headers["content-disposition"].endswith(f"''Trip%20%E6%97%85%E8%A1%8C.{extension}")
+        assert len(json.loads(exported.headers.get("x-export-warnings", "[]"))) == (extension in ("md", "txt"))
+        reply = upload(client, f"旅行.{extension}", exported.content).json()
+        assert (sorted(titles(reply["board"])), reply["warnings"]) == (sorted(titles(trip)), [])
+
+
+def test_a_branch_and_unknown_parameters(client, trip):
+    path = f"/api/boards/{trip['id']}/export"
+    assert titles(client.get(path, params={"node": "visa"}).json()) == ["Visa & List<Order>", "=Photo"]
+    assert client.get(path, params={"node": "gone"}).status_code == 404
+    assert client.get(path, params={"format": "doc"}).status_code == 400
+
+
+def test_a_title_cannot_break_out_of_the_file_name(client):
+    board = client.post("/api/boards", json={"title": '../"a"\r\nSet-Cookie: b'}).json()["board"]
+    reply = client.get(f"/api/boards/{board['id']}/export")
+    assert reply.headers["content-disposition"].endswith("''a%20Set-Cookie%20%20b.json")
+
+
+def test_a_file_goes_under_a_node_once_as_one_undo_step(client, trip):
+    fields = {"board_id": trip["id"], "parent_id": "boat", "request_id": "drop"}
+    reply = upload(client, "a.txt", b"x\n\ty\nz", **fields).json()
+    added = {each["id"]: each["title"] for each in reply["board"]["nodes"] if each["parent_id"] == "boat"}
+    assert [added[node_id] for node_id in reply["node_ids"]] == ["x", "z"]
+    assert upload(client, "a.txt", b"x\n\ty\nz", **fields).json() == reply
+    undone = client.post(f"/api/boards/{trip['id']}/undo", json={"revision": 1, "request_id": "undo"})
+    assert undone.json()["board"]["nodes"] == trip["nodes"]
+
+
+def test_a_refused_file_changes_nothing(client, trip):
+    assert upload(client, "a.opml", b"<opml><body><outline text='a'/>").json()["error"]["code"] == "bad_import"
+    assert upload(client, "a.txt", b"a", board_id=trip["id"], parent_id="gone").status_code in (400, 404)
+    assert upload(client, "a.txt", b"a", parent_id="boat").status_code == 400
+    assert upload(client, "a.txt", b"a", board_id="a\0").status_code in (400, 404)
+    assert client.post("/api/import/file", data={"file": "text"}).status_code == 400
+    assert [board["revision"] for board in client.get("/api/boards").json()["boards"]] == [0]
+
+
+def test_the_encoding_can_be_named(client):
+    data = "计划 a".encode("gb18030")
+    assert upload(client, "a.txt", data).json()["error"]["code"] == "bad_encoding"
+    assert titles(upload(client, "a.txt", data, encoding="gb18030").json()["board"]) == ["计划 a"]
+
+
+def test_importing_needs_the_right_to_write(server, trip):
+    assert upload(server.bearer("read"), "a.txt", b"a").status_code == 403
+    assert upload(server.bearer("propose"), "a.txt", b"a", board_id=trip["id"]).status_code == 403
+    assert upload(server.login("other@example.test"), "a.txt", b"a", board_id=trip["id"]).status_code == 404
+
+
+def test_pasted_text_becomes_nodes_with_new_ids(client):
+    first, second = (client.post("/api/parse", json={"text": "- a\n  - [x] b"}).json()["nodes"] for _ in range(2))
+    assert [(each["title"], each["parent_id"], each["status"]) for each in first] == [
+        ("a", None, "pending"),
+        ("b", first[0]["id"], "completed"),
+    ]
+    assert first[0]["id"] != second[0]["id"]
