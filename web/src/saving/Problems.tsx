@@ -7,7 +7,7 @@ import { common, statusLabel } from "../i18n/common";
 import { errorText } from "../i18n/errors";
 import { copyText } from "../lib/clipboard";
 import { Button, Dialog, DialogActions, Notice, toast } from "../ui";
-import { asNewNodes, keepBoth, mine, typedText, yieldTo } from "./clash";
+import { asNewNodes, keepBoth, mine, offersChoice, typedText, yieldTo } from "./clash";
 import type { Clash, Entry, Problem } from "./entry";
 import type { Outbox } from "./outbox";
 import type { SaveQueue } from "./queue";
@@ -32,7 +32,6 @@ function titleOf(boardId: string, id: string): string {
 }
 
 function describe(boardId: string, field: string, value: unknown): string {
-  if (value === undefined) return t.deleteIt;
   if (field === "status") return statusLabel(value as Status);
   if (field === "parent_id") return value === null ? t.topLevel : titleOf(boardId, value as string);
   if (Array.isArray(value)) return value.map((id: string) => titleOf(boardId, id)).join("\n") || t.empty;
@@ -51,7 +50,8 @@ function Version({ label, text }: { label: string; text: string }) {
 }
 
 function Comparison({ entry, clash }: { entry: Entry; clash: Clash }) {
-  const field = clash.field ?? "";
+  const { field } = clash;
+  if (field === null) return <p>{t.changedInBranch(clash.author, titleOf(entry.boardId, clash.id))}</p>;
   const name = t.fields[field] ?? field;
   return (
     <>
@@ -68,19 +68,24 @@ function Comparison({ entry, clash }: { entry: Entry; clash: Clash }) {
 
 function ClashDialog({ queue, entry, problem, onClose }: Props) {
   const { operations } = entry;
-  const clashes = problem.clashes.filter((clash) => clash.field !== null);
-  const notes = clashes.some((clash) => clash.field === "body" && mine(operations, clash) !== undefined);
+  const { clashes } = problem;
+  const deleting = clashes.every((clash) => clash.field === null);
+  const notes = clashes.some((clash) => clash.field === "body");
   return (
-    <Dialog wide title={t.clashTitle} onClose={onClose}>
+    <Dialog wide={!deleting} title={deleting ? t.branchTitle : t.clashTitle} onClose={onClose}>
       {clashes.slice(0, SHOWN_CLASHES).map((clash) => (
         <Comparison entry={entry} clash={clash} />
       ))}
       {clashes.length > SHOWN_CLASHES && <p class="muted">{t.more(clashes.length - SHOWN_CLASHES)}</p>}
       <DialogActions>
-        <Button onClick={() => queue.resolve(entry, yieldTo(operations, problem.clashes))}>{t.keepTheirs}</Button>
-        {notes && <Button onClick={() => queue.resolve(entry, keepBoth(operations, clashes))}>{t.keepBoth}</Button>}
-        <Button variant="primary" onClick={() => queue.resolve(entry, operations)}>
-          {t.keepMine}
+        <Button onClick={() => queue.resolve(entry, yieldTo(operations, clashes))}>
+          {deleting ? t.keepBranch : t.keepTheirs}
+        </Button>
+        {notes && (
+          <Button onClick={() => queue.resolve(entry, keepBoth(operations, clashes), true)}>{t.keepBoth}</Button>
+        )}
+        <Button variant={deleting ? "danger" : "primary"} onClick={() => queue.resolve(entry, operations, true)}>
+          {deleting ? t.deleteAnyway : t.keepMine}
         </Button>
       </DialogActions>
     </Dialog>
@@ -89,7 +94,7 @@ function ClashDialog({ queue, entry, problem, onClose }: Props) {
 
 function RefusalDialog({ queue, entry, problem, onClose }: Props) {
   const text = typedText(entry.operations);
-  const gone = problem.clashes.length > 0;
+  const gone = problem.clashes.some((clash) => !clash.exists);
   const writable = problem.code !== "not_found" && problem.code !== "forbidden";
   return (
     <Dialog wide title={t.refusedTitle} onClose={onClose}>
@@ -118,9 +123,7 @@ export function Problems({ outbox }: { outbox: Outbox }) {
     const entry = waiting.find(({ key }) => !postponed.value.includes(key));
     // A dialog would take the keyboard from someone in mid-word.
     if (!entry?.problem || queue.typing.value) continue;
-    const { clashes } = entry.problem;
-    const lostItsTopic = clashes.some(({ field }) => field === null) && typedText(entry.operations);
-    const Ask = clashes.length && !lostItsTopic ? ClashDialog : RefusalDialog;
+    const Ask = offersChoice(entry, entry.problem) ? ClashDialog : RefusalDialog;
     const onClose = () => (postponed.value = [...postponed.value, ...waiting.map(({ key }) => key)]);
     return <Ask key={entry.key} queue={queue} entry={entry} problem={entry.problem} onClose={onClose} />;
   }

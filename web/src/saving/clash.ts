@@ -1,6 +1,9 @@
 import type { Operation } from "../board/types";
 import { newId } from "../lib/id";
-import type { Clash, Entry } from "./entry";
+import type { Clash, Entry, Intent, Problem } from "./entry";
+
+/** The server names at most this many clashes at a time. */
+const CLASHES_NAMED = 50;
 
 /** What the operations write to the field that clashed; undefined when they delete its node instead. */
 export function mine(operations: readonly Operation[], { id, field }: Clash): unknown {
@@ -15,28 +18,45 @@ export function mine(operations: readonly Operation[], { id, field }: Clash): un
   return value;
 }
 
-/** A clash that asks for no decision: both sides agree, or the other side's text is what the draft started from. */
-export function isHarmless(entry: Entry, clash: Clash): boolean {
-  if (clash.field === null) return entry.operations.some((each) => each.op === "delete" && each.id === clash.id);
-  const value = mine(entry.operations, clash);
-  if (value === undefined) return false;
-  if (clash.field === "order" || clash.theirs === entry.base) return true;
-  return JSON.stringify(value) === JSON.stringify(clash.theirs ?? null);
-}
-
 /** The operations without what clashed. */
 export function yieldTo(operations: readonly Operation[], clashes: readonly Clash[]): Operation[] {
-  const gone = new Set(clashes.filter((clash) => clash.field === null).map((clash) => clash.id));
+  const gone = new Set(clashes.filter((clash) => !clash.exists).map((clash) => clash.id));
   const clashed = new Set(clashes.map((clash) => `${clash.id} ${clash.field}`));
-  const sparesBranch = clashes.some((clash) => clash.field !== null && mine(operations, clash) === undefined);
+  const sparesBranch = clashes.some((clash) => clash.exists && clash.field === null);
   return operations.flatMap((operation): Operation[] => {
     if (operation.op === "create") return [operation];
     if (gone.has(operation.id)) return [];
     if (operation.op === "delete") return sparesBranch ? [] : [operation];
-    if (operation.op === "move") return clashed.has(`${operation.id} parent_id`) ? [] : [operation];
+    if (operation.op === "move") {
+      return ["parent_id", "order"].some((field) => clashed.has(`${operation.id} ${field}`)) ? [] : [operation];
+    }
     const fields = Object.entries(operation.fields).filter(([field]) => !clashed.has(`${operation.id} ${field}`));
     return fields.length ? [{ ...operation, fields: Object.fromEntries(fields) }] : [];
   });
+}
+
+/** What to send in place of a clashing entry when nobody can lose anything; null when the person must decide. */
+export function settleQuietly(entry: Entry, { clashes, revision = 0 }: Problem): Intent | null {
+  const { operations } = entry;
+  const agrees = (clash: Clash) => JSON.stringify(mine(operations, clash)) === JSON.stringify(clash.theirs);
+  const isPlace = ({ field }: Clash) => field === "parent_id" || field === "order";
+  const aimedAt = (id: string) => operations.filter((each) => each.op !== "create" && each.id === id);
+  const needless = clashes.filter((clash) =>
+    clash.exists ? !isPlace(clash) && agrees(clash) : aimedAt(clash.id).length && !typedText(aimedAt(clash.id)),
+  );
+  // The revision stays, so that the server still finds any clash that it has not named yet.
+  if (needless.length) return { ...entry, operations: yieldTo(operations, needless) };
+
+  const overridable = (clash: Clash) =>
+    clash.field === "order" || (clash.field !== null && (agrees(clash) || clash.theirs === entry.base));
+  const complete = clashes.length > 0 && clashes.length < CLASHES_NAMED;
+  return complete && revision > entry.revision && clashes.every(overridable) ? { ...entry, revision } : null;
+}
+
+/** Whether there are two versions to choose between, and not just an edit that has become impossible. */
+export function offersChoice({ operations }: Entry, { clashes }: Problem): boolean {
+  const deletes = operations.some((operation) => operation.op === "delete");
+  return clashes.length > 0 && clashes.every((clash) => clash.exists && (clash.field !== null || deletes));
 }
 
 /** The titles and notes in the operations: what a person would have to type again. */

@@ -2,8 +2,9 @@ import type { Operation } from "../board/types";
 
 export interface Clash {
   id: string;
-  /** Null when the node is gone. */
+  /** Null for the node as a whole: it is gone, or it has changed inside a branch that we delete. */
   field: string | null;
+  exists: boolean;
   theirs: unknown;
   author: string | null;
 }

@@ -4,7 +4,7 @@ import type { SmallReply } from "../board/types";
 import { backoff } from "../lib/backoff";
 import { Emitter } from "../lib/emitter";
 import { newId } from "../lib/id";
-import { isHarmless, supersedes, typedText } from "./clash";
+import { offersChoice, settleQuietly, supersedes, typedText } from "./clash";
 import type { Clash, Entry, EntryStore, Intent, Problem } from "./entry";
 
 export type SaveState = "saved" | "editing" | "saving" | "offline" | "attention";
@@ -92,10 +92,11 @@ export class SaveQueue {
     this.updateState();
   }
 
-  /** Replaces a refused edit by what the person chose. */
-  resolve(refused: Entry, operations: Entry["operations"]): void {
+  /** Replaces a refused edit by what the person chose. `overrule` writes it over the changes that it clashed with. */
+  resolve(refused: Entry, operations: Entry["operations"], overrule = false): void {
+    const revision = (overrule ? refused.problem?.revision : undefined) ?? refused.revision;
     batch(() => {
-      if (operations.length) this.add({ operations, revision: refused.problem?.revision ?? refused.revision });
+      if (operations.length) this.add({ operations, revision, clientId: refused.clientId });
       this.remove(refused);
     });
   }
@@ -228,16 +229,14 @@ export class SaveQueue {
   private refused(entry: Entry, error: ApiError): void {
     this.line.shift();
     this.failures = 0;
-    const { revision, clashes: all = [] } = error.details as { revision?: number; clashes?: Clash[] };
-    const clashes = all.filter((clash) => !isHarmless(entry, clash));
-    if (all.length && !clashes.length && revision !== undefined && revision > entry.revision) {
-      const gone = new Set(all.filter((clash) => clash.field === null).map((clash) => clash.id));
-      const operations = entry.operations.filter((each) => each.op !== "delete" || !gone.has(each.id));
-      if (operations.length)
-        this.line.unshift(this.record({ ...entry, operations, revision }, { key: entry.key, at: entry.at }));
+    const { revision, clashes = [] } = error.details as { revision?: number; clashes?: Clash[] };
+    const problem = { code: error.code, message: error.message, revision, clashes };
+    const instead = settleQuietly(entry, problem);
+    if (instead) {
+      if (instead.operations.length) this.line.unshift(this.record(instead, { key: entry.key, at: entry.at }));
       else this.parts.store.delete(entry.key);
-    } else if (typedText(entry.operations) || clashes.some((clash) => clash.field !== null)) {
-      this.setAside(entry, { code: error.code, message: error.message, revision, clashes });
+    } else if (typedText(entry.operations) || offersChoice(entry, problem)) {
+      this.setAside(entry, problem);
     } else {
       this.parts.store.delete(entry.key);
       this.parts.report(error);

@@ -33,7 +33,11 @@ const isWide = mediaSignal("(min-width: 1180px)");
 function exportItems(session: BoardSession): MenuItem[] {
   const focus = session.focus.value;
   const cursor = session.cursor.value;
-  const branch = (id: string) => [{ heading: session.tree.get(id)?.title ?? "" }, ...exportActions(session, id)];
+  const branch = (id: string) => [
+    { heading: session.tree.get(id)?.title ?? "" },
+    ...exportActions(session, id),
+    ...imageActions(session, id),
+  ];
   return [
     { heading: focus === null ? t.exportBoard : t.exportBranch },
     ...exportActions(session, focus),

@@ -87,11 +87,11 @@ export function exportActions(session: BoardSession, nodeId: string | null): Men
   }));
 }
 
-export function imageActions(session: BoardSession): MenuAction[] {
+export function imageActions(session: BoardSession, nodeId?: string): MenuAction[] {
   return (["png", "svg", "print"] as const).map((kind) => ({
     label: t.images[kind],
     icon: kind === "print" ? Printer : Image,
-    run: () => images.export?.(session, kind).catch(toastError),
+    run: () => images.export?.(session, kind, nodeId).catch(toastError),
   }));
 }
 

@@ -16,4 +16,6 @@ export const watchers: ((session: BoardSession) => () => void)[] = [];
 
 export const pages: { myWork?: ComponentType; settings?: ComponentType<{ section: string }> } = {};
 
-export const images: { export?: (session: BoardSession, kind: "svg" | "png" | "print") => Promise<void> } = {};
+export const images: {
+  export?: (session: BoardSession, kind: "svg" | "png" | "print", nodeId?: string) => Promise<void>;
+} = {};

@@ -1,7 +1,7 @@
-/** Gives the keyboard back to the map or the outline. */
+/** Gives the keyboard back to the map, the outline or the kanban. */
 export function focusStage(): void {
   const stage = document.querySelector(".stage");
-  const target = stage?.querySelector<HTMLElement>('[role="tree"][tabindex], [tabindex="0"]');
+  const target = stage?.querySelector<HTMLElement>(".title-input") ?? stage?.querySelector('[tabindex="0"]');
   target?.focus({ preventScroll: true });
 }
 

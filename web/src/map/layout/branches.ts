@@ -153,7 +153,8 @@ export function list(tier: number, child: Next): Style {
       for (const each of box.children) {
         const level = y + middle(each, "y");
         if (from > pen.window.bottom) break;
-        if (level > pen.window.top) pen.elbow(each, { x: x + listTrunk(box), y: from }, { x: x + each.x, y: level }, "y");
+        if (level > pen.window.top)
+          pen.elbow(each, { x: x + listTrunk(box), y: from }, { x: x + each.x, y: level }, "y");
         from = level - TRUNK_OVERLAP;
       }
     },

@@ -1,0 +1,57 @@
+"""Finds a Chromium for the browser tests and benchmarks, and installs one if there is none.
+
+`CHATTODO_CHROMIUM` names a browser to use in place of the one on PATH.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import Browser, Playwright, sync_playwright
+
+SETTING = "CHATTODO_CHROMIUM"
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+DEBIAN_PACKAGES = ("chromium", "fonts-noto-cjk")
+
+
+def find(playwright: Playwright) -> str | None:
+    if chosen := os.environ.get(SETTING):
+        return shutil.which(chosen) or sys.exit(f"{SETTING} names {chosen}, which is not a program")
+    return next(filter(None, map(shutil.which, (*NAMES, playwright.chromium.executable_path))), None)
+
+
+def launch(playwright: Playwright, *arguments: str) -> Browser:
+    path = find(playwright) or sys.exit("Chromium is not installed: run `make browser`")
+    return playwright.chromium.launch(executable_path=path, args=["--disable-quic", *arguments])
+
+
+def _is_root_on_debian() -> bool:
+    # Ubuntu's package of that name only installs a snap, which does not run in containers.
+    release = Path("/etc/os-release")
+    debian = release.is_file() and "ID=debian" in release.read_text().splitlines()
+    return debian and os.geteuid() == 0
+
+
+def install() -> None:
+    if _is_root_on_debian():
+        quietly = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+        for arguments in (["update"], ["install", "-y", "--no-install-recommends", *DEBIAN_PACKAGES]):
+            subprocess.run(["apt-get", "-qq", *arguments], env=quietly, check=True)
+    else:
+        libraries = ["--with-deps"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+        subprocess.run(
+            [sys.executable, "-m", "playwright", "install", "--no-shell", *libraries, "chromium"], check=True
+        )
+
+
+def main() -> None:
+    with sync_playwright() as playwright:
+        if not find(playwright):
+            install()
+        print(find(playwright) or sys.exit(f"Chromium could not be installed: install it, or set {SETTING}"))
+
+
+if __name__ == "__main__":
+    main()
