@@ -32,6 +32,7 @@ def exclusive(database: Database, *, reshaping: bool = False) -> Iterator[Transa
                 pass
             stack.enter_context(_ended_before(transaction, f"DO RELEASE_LOCK({_MYSQL_NAME})"))
         elif not database.path:
+            cursor.execute("SET LOCAL lock_timeout = 0")
             cursor.execute(f"SELECT pg_advisory_xact_lock({_POSTGRESQL_KEY})")
         elif reshaping:
             # The pragma does nothing inside a transaction.

@@ -42,3 +42,9 @@ def write_stamp(connection: Connection, stamp: str) -> None:
 def too_new(subject: str, revision: str) -> BoardError:
     message = f"{subject} is from a newer release of ChatTodo (schema revision {revision}): install that release"
     return BoardError("schema_too_new", message, 503)
+
+
+def refuse_unfinished(stamp: str | None) -> None:
+    if stamp and stamp.endswith(UNFINISHED):
+        message = "An upgrade of the database is under way or was interrupted: run `chattodo db upgrade`"
+        raise BoardError("schema_mismatch", message, 503)

@@ -3,6 +3,7 @@
 from chattodo.database.engine import Database
 from chattodo.schema.prepare import prepare
 from chattodo.settings import Settings
+from chattodo.upkeep.old_folder import adopt_folder
 
 
 def start(database: Database, settings: Settings) -> None:
@@ -13,3 +14,4 @@ def start(database: Database, settings: Settings) -> None:
         check(database)
     else:
         prepare(database)
+    adopt_folder(database, settings.data_dir)

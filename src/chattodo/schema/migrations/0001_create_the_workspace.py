@@ -11,6 +11,20 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "chattodo_audit",
+        sa.Column("id", compat_string(32), nullable=False),
+        sa.Column("email", compat_string(256), nullable=False),
+        sa.Column("via", compat_string(64), nullable=True),
+        sa.Column("tool", compat_string(128), nullable=False),
+        sa.Column("board_id", compat_string(128), nullable=True),
+        sa.Column("outcome", compat_string(64), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("chattodo_audit_pk")),
+    )
+    with op.batch_alter_table("chattodo_audit", schema=None) as batch_op:
+        batch_op.create_index("chattodo_audit_email_ix", ["email", "id"], unique=False)
+
+    op.create_table(
         "chattodo_boards",
         sa.Column("id", compat_string(128), nullable=False),
         sa.Column("title", compat_string(200), nullable=False),
@@ -24,6 +38,35 @@ def upgrade() -> None:
         sa.Column("created_at", CompatDateTimeTZ, nullable=False),
         sa.Column("updated_at", CompatDateTimeTZ, nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("chattodo_boards_pk")),
+    )
+    op.create_table(
+        "chattodo_deletions",
+        sa.Column("id", compat_string(128), nullable=False),
+        sa.Column("owner", compat_string(256), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("chattodo_deletions_pk")),
+    )
+    op.create_table(
+        "chattodo_failed_guesses",
+        sa.Column("id", compat_string(32), nullable=False),
+        sa.Column("guesser", compat_string(64), nullable=False),
+        sa.Column("target", compat_string(64), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("chattodo_failed_guesses_pk")),
+    )
+    with op.batch_alter_table("chattodo_failed_guesses", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("chattodo_failed_guesses_expires_at_ix"), ["expires_at"], unique=False)
+        batch_op.create_index(batch_op.f("chattodo_failed_guesses_guesser_ix"), ["guesser"], unique=False)
+
+    op.create_table(
+        "chattodo_users",
+        sa.Column("email", compat_string(256), nullable=False),
+        sa.Column("folded", compat_string(256), nullable=False),
+        sa.Column("password_hash", compat_string(255), nullable=True),
+        sa.Column("configured_hash", compat_string(255), nullable=True),
+        sa.Column("admin", CompatBoolean, nullable=False),
+        sa.Column("disabled", CompatBoolean, nullable=False),
+        sa.PrimaryKeyConstraint("email", name=op.f("chattodo_users_pk")),
+        sa.UniqueConstraint("folded", name=op.f("chattodo_users_folded_uq")),
     )
     op.create_table(
         "chattodo_blockers",
@@ -63,6 +106,32 @@ def upgrade() -> None:
         batch_op.create_index("chattodo_changes_author_ix", ["board_id", "author", "revision"], unique=False)
 
     op.create_table(
+        "chattodo_codes",
+        sa.Column("digest", compat_string(64), nullable=False),
+        sa.Column("kind", compat_string(16), nullable=False),
+        sa.Column("email", compat_string(256), nullable=True),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["email"], ["chattodo_users.email"], name=op.f("chattodo_codes_email_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("digest", name=op.f("chattodo_codes_pk")),
+    )
+    with op.batch_alter_table("chattodo_codes", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("chattodo_codes_email_ix"), ["email"], unique=False)
+
+    op.create_table(
+        "chattodo_conversations",
+        sa.Column("id", compat_string(128), nullable=False),
+        sa.Column("board_id", compat_string(128), nullable=False),
+        sa.Column("owner", compat_string(256), nullable=False),
+        sa.Column("chat", compat_string(200), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["board_id"], ["chattodo_boards.id"], name=op.f("chattodo_conversations_board_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("chattodo_conversations_pk")),
+        sa.UniqueConstraint("board_id", "owner", "chat", name=op.f("chattodo_conversations_board_id_uq")),
+    )
+    op.create_table(
         "chattodo_members",
         sa.Column("board_id", compat_string(128), nullable=False),
         sa.Column("email", compat_string(256), nullable=False),
@@ -78,6 +147,29 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("chattodo_members", schema=None) as batch_op:
         batch_op.create_index("chattodo_members_email_ix", ["email"], unique=False)
+
+    op.create_table(
+        "chattodo_messages",
+        sa.Column("id", compat_string(128), nullable=False),
+        sa.Column("board_id", compat_string(128), nullable=False),
+        sa.Column("conversation_id", compat_string(128), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("role", compat_string(16), nullable=False),
+        sa.Column("content", CompatText, nullable=False),
+        sa.Column("created_at", CompatDateTimeTZ, nullable=False),
+        sa.Column("request_id", compat_string(128), nullable=True),
+        sa.Column("selected_node_id", compat_string(128), nullable=True),
+        sa.Column("change_json", CompatText, nullable=True),
+        sa.Column("proposal_id", compat_string(128), nullable=True),
+        sa.Column("outcome", compat_string(16), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["board_id"], ["chattodo_boards.id"], name=op.f("chattodo_messages_board_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("chattodo_messages_pk")),
+        sa.UniqueConstraint("conversation_id", "position", name=op.f("chattodo_messages_conversation_id_uq")),
+    )
+    with op.batch_alter_table("chattodo_messages", schema=None) as batch_op:
+        batch_op.create_index("chattodo_messages_proposal_ix", ["board_id", "proposal_id"], unique=False)
 
     op.create_table(
         "chattodo_nodes",
@@ -108,6 +200,32 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "chattodo_proposals",
+        sa.Column("id", compat_string(128), nullable=False),
+        sa.Column("board_id", compat_string(128), nullable=False),
+        sa.Column("owner", compat_string(256), nullable=False),
+        sa.Column("chat", compat_string(200), nullable=False),
+        sa.Column("asker", compat_string(200), nullable=False),
+        sa.Column("via", CompatText, nullable=True),
+        sa.Column("base_revision", sa.BigInteger(), nullable=False),
+        sa.Column("summary", CompatText, nullable=False),
+        sa.Column("operations_json", CompatText, nullable=False),
+        sa.Column("selected_node_id", compat_string(128), nullable=True),
+        sa.Column("state", compat_string(16), nullable=False),
+        sa.Column("created_at", CompatDateTimeTZ, nullable=False),
+        sa.Column("request_id", compat_string(128), nullable=True),
+        sa.Column("fingerprint", compat_string(64), nullable=True),
+        sa.Column("change_json", CompatText, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["board_id"], ["chattodo_boards.id"], name=op.f("chattodo_proposals_board_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("chattodo_proposals_pk")),
+    )
+    with op.batch_alter_table("chattodo_proposals", schema=None) as batch_op:
+        batch_op.create_index("chattodo_proposals_request_ix", ["board_id", "request_id"], unique=False)
+        batch_op.create_index("chattodo_proposals_state_ix", ["board_id", "state"], unique=False)
+
+    op.create_table(
         "chattodo_receipts",
         sa.Column("board_id", compat_string(128), nullable=False),
         sa.Column("slot", sa.Integer(), autoincrement=False, nullable=False),
@@ -123,3 +241,59 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("chattodo_receipts", schema=None) as batch_op:
         batch_op.create_index("chattodo_receipts_request_ix", ["board_id", "request_id", "author"], unique=False)
+
+    op.create_table(
+        "chattodo_sessions",
+        sa.Column("digest", compat_string(64), nullable=False),
+        sa.Column("email", compat_string(256), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["email"], ["chattodo_users.email"], name=op.f("chattodo_sessions_email_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("digest", name=op.f("chattodo_sessions_pk")),
+    )
+    with op.batch_alter_table("chattodo_sessions", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("chattodo_sessions_email_ix"), ["email"], unique=False)
+
+    op.create_table(
+        "chattodo_tokens",
+        sa.Column("digest", compat_string(64), nullable=False),
+        sa.Column("email", compat_string(256), nullable=False),
+        sa.Column("id", compat_string(32), nullable=False),
+        sa.Column("name", compat_string(64), nullable=False),
+        sa.Column("scope", compat_string(16), nullable=False),
+        sa.Column("board_id", compat_string(128), nullable=True),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=True),
+        sa.Column("last_used_at", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["board_id"], ["chattodo_boards.id"], name=op.f("chattodo_tokens_board_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["email"], ["chattodo_users.email"], name=op.f("chattodo_tokens_email_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("digest", name=op.f("chattodo_tokens_pk")),
+    )
+    with op.batch_alter_table("chattodo_tokens", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("chattodo_tokens_board_id_ix"), ["board_id"], unique=False)
+        batch_op.create_index(batch_op.f("chattodo_tokens_email_ix"), ["email"], unique=False)
+
+    op.create_table(
+        "chattodo_turns",
+        sa.Column("conversation_id", compat_string(128), nullable=False),
+        sa.Column("request_id", compat_string(128), nullable=False),
+        sa.Column("board_id", compat_string(128), nullable=False),
+        sa.Column("asker", compat_string(200), nullable=False),
+        sa.Column("fingerprint", compat_string(64), nullable=False),
+        sa.Column("state", compat_string(16), nullable=False),
+        sa.Column("attempt", compat_string(32), nullable=False),
+        sa.Column("held_until", CompatDateTimeTZ, nullable=False),
+        sa.Column("result_json", CompatText, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["board_id"], ["chattodo_boards.id"], name=op.f("chattodo_turns_board_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("conversation_id", "request_id", name=op.f("chattodo_turns_pk")),
+    )
+    with op.batch_alter_table("chattodo_turns", schema=None) as batch_op:
+        batch_op.create_index("chattodo_turns_board_ix", ["board_id"], unique=False)
+        batch_op.create_index("chattodo_turns_state_ix", ["conversation_id", "state"], unique=False)

@@ -1,0 +1,82 @@
+"""Adopts a ChatTodo 0.1 data folder into the configured database, wherever that is."""
+
+import logging
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import select
+
+from chattodo.accounts.users import fold
+from chattodo.board.adoption import IS_OLD, ORIGINALS, adopt_boards, naming_damage, reading_copy
+from chattodo.database.drivers import LOCK_WAIT_SECONDS
+from chattodo.database.engine import Database
+from chattodo.database.transaction import Transaction
+from chattodo.errors import BoardError
+from chattodo.schema.accounts import users
+from chattodo.schema.copies import keep_copy
+from chattodo.schema.locking import exclusive
+from chattodo.upkeep.old_web import adopt_web, has_boards_here
+
+logger = logging.getLogger(__name__)
+
+BOARDS, WEB, AUTH = "boards.sqlite3", "web.sqlite3", "auth.sqlite3"
+_RECOGNISERS = {
+    BOARDS: IS_OLD,
+    WEB: "SELECT count(*) = 3 FROM sqlite_master WHERE name IN ('conversations', 'proposals', 'chat_requests')",
+    AUTH: "SELECT count(*) FROM sqlite_master WHERE name = 'chatlogin_sessions'",
+}
+
+
+def awaits_adoption(folder: Path) -> bool:
+    return any(_is_old(folder / name) for name in _RECOGNISERS)
+
+
+def adopt_folder(database: Database, folder: Path) -> None:
+    """Each file is adopted and then put away, in steps that are safe to repeat."""
+    adopt_boards(database)
+    if _is_old(folder / BOARDS):
+        with database.read() as transaction:
+            spellings = {row.folded: row.email for row in transaction.execute(select(users.c.folded, users.c.email))}
+        with closing(Database(folder / BOARDS)) as source:
+            adopt_boards(database, source, lambda owner: spellings.get(fold(owner), owner))
+    # Files are touched only under the lock: a racing worker may be putting them away.
+    if (folder / WEB).exists() or (folder / AUTH).exists():
+        with exclusive(database) as transaction:
+            copies = _adopt_rest(transaction, folder)
+        with exclusive(database):
+            for name, copy in copies.items():
+                for suffix in ("", "-wal", "-shm", "-journal"):
+                    (folder / f"{name}{suffix}").unlink(missing_ok=True)
+                logger.warning("ChatTodo 0.1's %s is kept, as it was, in %s", name, copy)
+
+
+def _adopt_rest(transaction: Transaction, folder: Path) -> dict[str, Path]:
+    """Returns the files that are done with, and their copies."""
+    copies = {}
+    if _is_old(folder / WEB):
+        with naming_damage(f"The file {WEB}"):
+            with closing(_open(folder / WEB)) as original:
+                if not has_boards_here(transaction, original):
+                    return {}  # They were adopted into another database, which may yet come for the rest.
+            copies[WEB] = keep_copy(folder / WEB, ORIGINALS)
+            with reading_copy(copies[WEB]) as original:
+                adopt_web(transaction, original)
+    if _is_old(folder / AUTH):
+        copies[AUTH] = keep_copy(folder / AUTH, ORIGINALS)
+    return copies
+
+
+def _open(file: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{file.absolute().as_uri()}?mode=rw", uri=True, timeout=LOCK_WAIT_SECONDS)
+
+
+def _is_old(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    try:
+        with closing(_open(file)) as connection:
+            return bool(connection.execute(_RECOGNISERS[file.name]).fetchone()[0])
+    except sqlite3.Error as error:
+        message = f"{file} cannot be read ({error}): repair it, or move it away to start without it"
+        raise BoardError("adoption_failed", message, 503) from error

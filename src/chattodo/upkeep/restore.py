@@ -1,0 +1,148 @@
+"""Fills an empty database from a backup, all or nothing."""
+
+import logging
+from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json
+from sqlalchemy import Connection, Integer, Table, column, func, inspect, select, table
+from sqlalchemy.exc import DBAPIError
+
+from chattodo.accounts.users import fold
+from chattodo.board.adoption import holds_old_boards
+from chattodo.database.batches import by_size
+from chattodo.database.engine import Database
+from chattodo.database.types import UtcDateTime
+from chattodo.errors import BoardError
+from chattodo.schema import metadata, stamp
+from chattodo.schema.locking import exclusive, resume
+from chattodo.schema.prepare import drop_tables, holds_rows, prepare
+from chattodo.schema.scripts import Scripts
+from chattodo.upkeep.backup_file import Header, Progress, Section, damaged, reading
+from chattodo.upkeep.carried import plugin_tables, workspace_tables
+from chattodo.upkeep.plugin import plugin_revision, plugin_scripts, upgrade_plugin, write_plugin_stamp
+
+logger = logging.getLogger(__name__)
+
+_USERS = "chattodo_users"
+# What starting the server and signing in leave behind. None of it is anybody's work.
+_TRACES = {"chattodo_sessions", "chattodo_codes", "chattodo_failed_guesses"}
+
+
+def restore(
+    database: Database, path: Path, *, admin_email: str | None = None, progress: Progress | None = None
+) -> Header:
+    """Restores at the backup's own revision, then migrates. `admin_email` is the account that settings make."""
+    header, emails = _verify(path)
+    tables = workspace_tables(header.revision) + plugin_tables(header.plugin_revision)
+    expected = {each.name: set(each.columns.keys()) for each in tables}
+    if expected != {each.table: set(each.columns) for each in header.sections}:
+        raise BoardError("bad_backup", f"The tables in {path} are not those of schema revision {header.revision}")
+    with exclusive(database) as transaction:
+        connection = transaction.connection
+        revision, plugin = stamp.read_stamp(connection), plugin_revision(connection, plugin_scripts())
+        stamp.refuse_unfinished(revision)
+        # Without a stamp there may still be tables, left by an interrupted attempt on MySQL.
+        ours = workspace_tables(revision) if revision else tables + metadata.sorted_tables
+        present = {each.name for each in ours + plugin_tables(plugin)} & set(inspect(connection).get_table_names())
+        replaced = _require_empty(connection, present, {*emails, fold(admin_email or "")})
+        if revision != header.revision:
+            _rebuild_workspace(connection, {each.name for each in ours}, header.revision)
+        if header.plugin_revision:
+            _rebuild_plugin(connection, plugin, header.plugin_revision)
+        resume(transaction)
+        for each in reversed(tables):
+            connection.execute(each.delete())
+        _load(connection, path, {each.name: each for each in tables}, progress)
+    if replaced:
+        logger.warning("The backup's accounts have replaced the account %s", replaced)
+    prepare(database)
+    if header.plugin_revision:
+        upgrade_plugin(database)
+    return header
+
+
+def _verify(path: Path) -> tuple[Header, set[str]]:
+    """Reads the whole file before the database is touched. Returns its header and its accounts."""
+    with reading(path) as (header, rows):
+        if header.revision not in stamp.revisions():
+            raise stamp.too_new(str(path), header.revision)
+        if header.plugin_revision not in (None, *plugin_scripts().revisions):
+            raise stamp.too_new(str(path), f"{header.plugin_revision} of the bot")
+        users = [(section, line) for section, line in rows if section.table == _USERS]
+    return header, {fold(_parse(path, section, line)["email"]) for section, line in users}
+
+
+def _require_empty(connection: Connection, present: set[str], replaceable: set[str]) -> str | None:
+    """A first start makes one account. It may go if the backup or the settings will bring it back; it is returned."""
+    emails = list(connection.scalars(select(table(_USERS, column("email"))).limit(2))) if _USERS in present else []
+    if holds_old_boards(connection):
+        found = "boards of ChatTodo 0.1"
+    elif filled := [name for name in sorted(present - _TRACES - {_USERS}) if holds_rows(connection, name)]:
+        found = f"data (in {', '.join(filled)})"
+    elif len(emails) > 1:
+        found = "several accounts"
+    elif emails and fold(emails[0]) not in replaceable:
+        found = f"the account {emails[0]}, which is not in the backup"
+    else:
+        return next(iter(emails), None)
+    cure = "Restore into a new CHATSITE_TODO_DATA_DIR or an empty database"
+    raise BoardError("database_not_empty", f"The database already holds {found}. {cure}", 409)
+
+
+def _rebuild_workspace(connection: Connection, old_tables: set[str], revision: str) -> None:
+    # On MySQL a kill may leave tables without a stamp, which the next start accepts only if they are empty.
+    for name in {_USERS, *_TRACES}.intersection(inspect(connection).get_table_names()):
+        connection.execute(table(name).delete())
+    stamp.version.drop(connection, checkfirst=True)
+    drop_tables(connection, old_tables)
+    if revision == stamp.head():
+        metadata.create_all(connection)
+    else:
+        Scripts(stamp.MIGRATIONS).run(connection, None, revision)
+    stamp.write_stamp(connection, revision)
+
+
+def _rebuild_plugin(connection: Connection, old_revision: str | None, revision: str) -> None:
+    scripts = plugin_scripts()
+    write_plugin_stamp(connection, scripts, None)
+    drop_tables(connection, [each.name for each in plugin_tables(old_revision) + plugin_tables(revision)])
+    scripts.run(connection, None, revision)
+    write_plugin_stamp(connection, scripts, revision)
+
+
+def _load(connection: Connection, path: Path, tables: dict[str, Table], progress: Progress | None) -> None:
+    with reading(path) as (header, rows):
+        for section, group in groupby(rows, itemgetter(0)):
+            target = tables[section.table]
+            times = [each.name for each in target.columns if isinstance(each.type, UtcDateTime)]
+            for batch in by_size(_parse(path, section, line) for _, line in group):
+                for row in batch:
+                    row.update({name: datetime.fromisoformat(row[name]) for name in times if row[name]})
+                try:
+                    connection.execute(target.insert(), batch)
+                except DBAPIError as error:
+                    message = f"The database refused a row of {target.name}, so nothing was restored: {error.orig}"
+                    raise BoardError("restore_failed", message, 503) from error
+                if progress:
+                    progress(len(batch), header.rows)
+            _advance_sequence(connection, target)
+
+
+def _parse(path: Path, section: Section, line: bytes) -> dict[str, Any]:
+    try:
+        return dict(zip(section.columns, from_json(line), strict=True))
+    except (ValueError, TypeError):
+        raise damaged(path) from None
+
+
+def _advance_sequence(connection: Connection, target: Table) -> None:
+    """Only PostgreSQL would otherwise hand out keys that the restored rows already have."""
+    if connection.dialect.name == "postgresql":
+        for key in target.primary_key:
+            if isinstance(key.type, Integer):
+                sequence = func.pg_get_serial_sequence(target.name, key.name)
+                connection.execute(select(func.setval(sequence, func.max(key))))

@@ -1,0 +1,34 @@
+"""Runs the real command, and ends its process without warning just after a chosen SQL statement."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+KILLED = 137
+
+
+def kill_after(statement, *arguments, env, occurrence=1):
+    """`statement` is a regular expression. Fails unless the command reached it."""
+    command = [sys.executable, str(Path(__file__)), statement, str(occurrence), *map(str, arguments)]
+    result = subprocess.run(command, env=os.environ | env, capture_output=True, text=True, check=False)
+    assert result.returncode == KILLED, result.stderr
+
+
+if __name__ == "__main__":
+    del sys.path[0]  # This folder's modules must not hide libraries of the same name.
+    from sqlalchemy import Engine, event
+
+    from chattodo.cli import main
+
+    pattern, remaining = sys.argv.pop(1), int(sys.argv.pop(1))
+
+    @event.listens_for(Engine, "after_cursor_execute")
+    def _die(_connection, _cursor, statement, *_rest):
+        global remaining
+        remaining -= bool(re.search(pattern, statement, re.DOTALL))
+        if not remaining:
+            os._exit(KILLED)  # As after SIGKILL, nothing is flushed, closed or rolled back.
+
+    main()
