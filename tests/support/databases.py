@@ -7,6 +7,8 @@ them). Each URL's user must be able to create databases.
 import os
 import uuid
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from sqlalchemy import create_engine, make_url, text
@@ -31,8 +33,9 @@ class SqliteFolder:
     name = backend = "sqlite"
 
     @contextmanager
-    def database(self, tmp_path_factory):
-        yield f"sqlite:///{tmp_path_factory.mktemp('database') / 'boards.sqlite3'}"
+    def database(self):
+        with TemporaryDirectory(prefix="chattodo-test-", ignore_cleanup_errors=True) as folder:
+            yield f"sqlite:///{Path(folder, 'boards.sqlite3')}"
 
     def close(self):
         pass
@@ -48,7 +51,7 @@ class Server:
         )
 
     @contextmanager
-    def database(self, tmp_path_factory):
+    def database(self):
         name = f"test_{uuid.uuid4().hex}"
         with self.admin.connect() as connection:
             connection.execute(text(f"CREATE DATABASE {name}"))
@@ -118,10 +121,10 @@ def database_server(request):
 
 
 @pytest.fixture
-def new_database_url(database_server, tmp_path_factory):
+def new_database_url(database_server):
     """Call it for one more empty database on the same engine."""
     with ExitStack() as stack:
-        yield lambda: stack.enter_context(database_server.database(tmp_path_factory))
+        yield lambda: stack.enter_context(database_server.database())
 
 
 @pytest.fixture

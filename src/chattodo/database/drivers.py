@@ -119,7 +119,7 @@ def _configure_mysql(keep_read_timeout: bool, connection: Any, _record: object) 
         cursor.execute("SELECT @@max_allowed_packet")
         (limit,) = cursor.fetchone()
 
-    class Cursor(connection.cursorclass):  # type: ignore[misc,name-defined]
+    class Cursor(connection.cursorclass):  # type: ignore[misc]
         """The server answers too large a statement by hanging up, which would look like an outage."""
 
         def mogrify(self, query: Any, args: Any = None) -> Any:

@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, Generic, cast
 
-from sqlalchemy import CursorResult, Table, insert, literal_column, select
+from sqlalchemy import CursorResult, Table, insert
 from sqlalchemy.orm import Session
 
 from chattodo.database.batches import by_size
@@ -172,7 +172,7 @@ class Inserter(Generic[M]):
     def _counting(self, rows: list[Values]) -> list[M]:
         """MySQL has no RETURNING, but it numbers the rows of one INSERT … VALUES evenly from the ID that it reports."""
         first = cast(CursorResult[Any], self.session.execute(insert(self.table.model).values(rows))).lastrowid
-        step = self.connection.scalar(select(literal_column("@@auto_increment_increment")))
+        step = self.connection.exec_driver_sql("SELECT @@auto_increment_increment").scalar_one()
         created = self.table.load(self.session, [(first + step * offset,) for offset in range(len(rows))])
         if len(created) != len(rows):
             raise self.table.error("the server did not number the new rows in sequence")
