@@ -1,0 +1,129 @@
+import fc from "fast-check";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { SaveQueue } from "../saving/queue";
+import { MemoryStore, ModelServer, node } from "../testing/server";
+import { titleFields } from "./draft";
+import { isBlocked, isOverdue, isReady } from "./planning";
+import { BoardSession } from "./session";
+import type { BoardChange, BoardInfo, Role } from "./types";
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+function setUp(role: Role = "owner") {
+  const server = new ModelServer([
+    node("launch"),
+    node("design", "launch", { body: "设计 ＡＰＩ" }),
+    node("sketch", "design", { status: "completed" }),
+    node("build", "launch", { due: "2020-01-01", assignee: "bo" }),
+    node("ship", "launch", { blocked_by: ["build"] }),
+    node("announce", "ship"),
+  ]);
+  const store = new MemoryStore();
+  const queue = new SaveQueue("board", { tab: "tab", store, send: server.send, report: () => undefined });
+  const session = new BoardSession(server.board(), { role } as BoardInfo, { layout: "mindMap", revision: 0 }, queue);
+  const changes: BoardChange[] = [];
+  session.onChange((change) => changes.push(change));
+  return { server, store, session, changes, tree: session.tree };
+}
+
+test("an edit shows within the call, and its acknowledgement is silent", async () => {
+  const { session, changes, tree } = setUp();
+  session.edit([{ op: "move", id: "build", parent_id: "design", after: null }]);
+  expect(tree.children("design")).toEqual(["build", "sketch"]);
+  await session.settled();
+  expect(changes).toEqual([{ reset: false, nodes: new Set(["build"]), parents: new Set(["launch", "design"]) }]);
+});
+
+test("viewers, previews and impossible moves change nothing", () => {
+  expect(setUp("viewer").session.edit([{ op: "delete", id: "build" }])).toBe(false);
+  const { session, server, store } = setUp();
+  expect(session.edit([{ op: "move", id: "design", parent_id: "sketch", last: true }])).toBe(false);
+  session.showRevision({ ...server.board(), nodes: [node("old")] });
+  expect([session.shownRoots(), session.edit([{ op: "delete", id: "old" }])]).toEqual([["old"], false]);
+  expect(store.entries.size).toBe(0);
+});
+
+test("a new node is one change, and an abandoned one is none", async () => {
+  const { session, server, tree } = setUp();
+  session.draftNode("build", { last: true }).commit();
+  const draft = session.draftNode("build", { last: true });
+  expect(tree.children("build")).toEqual([draft.id]);
+  session.select(draft.id);
+  draft.write(" Two\nlines ");
+  draft.commit();
+  await session.settled();
+  expect([server.log.length, server.nodes.at(-1)?.title, session.cursor.value]).toEqual([1, "Two lines", draft.id]);
+});
+
+test("a draft carries the revision whose text its editor opened on", () => {
+  const { session, server, store } = setUp();
+  const draft = session.openDraft("build", "title");
+  session.receive(server.apply([{ op: "update", id: "ship", fields: { title: "Elsewhere" } }]));
+  draft.write("M");
+  session.receive(server.apply([{ op: "update", id: "build", fields: { title: "Theirs" } }]));
+  draft.write("Mine");
+  expect([...store.entries.values()].map((entry) => entry.revision)).toEqual([1]);
+});
+
+test("any typed title is one that the server takes, and overflow goes to the note", () => {
+  fc.assert(
+    fc.property(fc.string({ unit: "binary", maxLength: 400, size: "max" }), (typed) => {
+      const title = titleFields(`x${typed}\ud800`, "")!.title;
+      expect([...title].length).toBeLessThanOrEqual(200);
+      expect(title).not.toMatch(/[\p{Cc}\p{Surrogate}]/u);
+    }),
+    { seed: 4 },
+  );
+  expect(titleFields("长".repeat(201), "Note")?.body).toBe(`${"长".repeat(201)}\n\nNote`);
+  expect(titleFields(" \u200b\u3000", "")).toBeNull();
+});
+
+test("ready, blocked and overdue follow the planning rules", () => {
+  const { tree } = setUp();
+  const which = (holds: (id: string) => boolean) => tree.walk().flatMap(({ id }) => (holds(id) ? [id] : []));
+  expect(which((id) => isReady(tree, id))).toEqual(["design", "build"]);
+  expect(which((id) => isBlocked(tree, id))).toEqual(["ship", "announce"]);
+  expect(which((id) => isOverdue(tree.get(id)!, "2020-01-02"))).toEqual(["build"]);
+  expect(which((id) => isOverdue(tree.get(id)!, "2020-01-01"))).toEqual([]);
+});
+
+test("a filter shows matches with their ancestors, and follows edits", () => {
+  const { session } = setUp();
+  session.filter.value = { ready: true };
+  expect(session.shownChildren("launch")).toEqual(["design", "build"]);
+  session.edit([{ op: "update", id: "build", fields: { status: "completed" } }]);
+  expect(session.shownChildren("launch")).toEqual(["design", "ship"]);
+});
+
+test("revealing a node undoes the fold, the focus and the filter that hide it", () => {
+  const { session } = setUp();
+  session.setCollapsed(["design"], true);
+  session.setFocus("ship");
+  session.filter.value = { blocked: true };
+  session.reveal("sketch");
+  expect([session.shownRoots(), session.shownChildren("design")]).toEqual([["launch"], ["sketch"]]);
+});
+
+test("search reads notes, in any case and width", () => {
+  const { search } = setUp().session;
+  search.query.value = "api 设计";
+  expect([...search.matches.value]).toEqual(["design"]);
+});
+
+test("a proposal adds ghosts and marks, which neither count nor last", () => {
+  const { session, tree } = setUp();
+  const progress = tree.progress("launch");
+  session.setProposal([
+    { op: "create", node: { id: "idea", parent_id: "build", title: "Idea" } },
+    { op: "delete", id: "design" },
+  ]);
+  expect([tree.get("idea")?.ghost, session.canEdit("idea"), session.mark("sketch")?.kind]).toEqual([
+    true,
+    false,
+    "deleted",
+  ]);
+  expect(tree.progress("launch")).toEqual(progress);
+  session.setProposal(null);
+  expect([tree.has("idea"), session.mark("sketch")]).toEqual([false, undefined]);
+});

@@ -1,0 +1,104 @@
+import fc from "fast-check";
+import { ApiError, networkError } from "../api/error";
+import { Tree } from "../board/tree";
+import { type Board, type BoardNode, type Operation, type SmallReply, STATUSES } from "../board/types";
+import type { Entry, EntryStore } from "../saving/entry";
+
+export function node(id: string, parent_id: string | null = null, more: Partial<BoardNode> = {}): BoardNode {
+  return { id, parent_id, title: id, status: "pending", body: "", order: 0, ...more };
+}
+
+export class MemoryStore implements EntryStore {
+  readonly entries = new Map<string, Entry>();
+
+  put(entry: Entry): void {
+    this.entries.set(entry.key, structuredClone(entry));
+  }
+
+  delete(key: string): void {
+    this.entries.delete(key);
+  }
+}
+
+/** The far end of the queue for unit tests, written the slow and obvious way. Browser tests use the real one. */
+export class ModelServer {
+  readonly log: SmallReply[] = [];
+  readonly receipts = new Map<string, SmallReply>();
+  /** What becomes of the next requests: lost on the way there, lost on the way back, or refused. */
+  readonly faults: ("drop request" | "drop reply" | ApiError | null)[] = [];
+  down = false;
+
+  constructor(public nodes: BoardNode[]) {}
+
+  board(): Board {
+    const view = { pan: { x: 0, y: 0 }, zoom: 1, positions: {}, collapsed: [] };
+    const revision = this.log.length;
+    return { id: "board", title: "Board", revision, nodes: this.nodes, view, view_revision: 0, updated_at: "" };
+  }
+
+  readonly send = async (entry: Entry): Promise<SmallReply> => {
+    await Promise.resolve();
+    const fault = this.down ? "drop request" : this.faults.shift();
+    if (fault === "drop request") throw networkError();
+    if (fault instanceof ApiError) throw fault;
+    const reply = this.receipts.get(entry.requestId) ?? this.apply(entry.operations, entry.requestId);
+    this.receipts.set(entry.requestId, reply);
+    if (fault) throw networkError();
+    return reply;
+  };
+
+  apply(operations: readonly Operation[], request_id = ""): SmallReply {
+    const before = this.nodes;
+    this.nodes = operations.reduce(applyOne, before);
+    const upserted = this.nodes.filter((each) => !before.includes(each));
+    const deleted = before.filter(({ id }) => !this.nodes.some((each) => each.id === id)).map(({ id }) => id);
+    const change = { kind: "edit", request_id } as SmallReply["change"];
+    this.log.push({ revision: this.log.length + 1, view_revision: 0, change, delta: { upserted, deleted } });
+    return this.log.at(-1)!;
+  }
+}
+
+function applyOne(nodes: BoardNode[], operation: Operation): BoardNode[] {
+  const tree = new Tree(nodes);
+  const refuse = () => new ApiError("invalid_input", "That does not fit", 400);
+  const id = operation.op === "create" ? operation.node.id : operation.id;
+  if (tree.has(id) === (operation.op === "create")) throw refuse();
+  if (operation.op === "delete") return nodes.filter((each) => !tree.contains(id, each.id));
+  if (operation.op === "update") {
+    return nodes.map((each) => (each.id === id ? ({ ...each, ...operation.fields } as BoardNode) : each));
+  }
+  const parent = (operation.op === "create" ? operation.node.parent_id : operation.parent_id) ?? null;
+  if (parent !== null && (!tree.has(parent) || tree.contains(id, parent))) throw refuse();
+  const siblings = tree.children(parent).filter((each) => each !== id);
+  const { after } = operation;
+  siblings.splice(after === null ? 0 : siblings.indexOf(after ?? "") + 1 || siblings.length, 0, id);
+  const all = operation.op === "create" ? [...nodes, node(id, parent, operation.node)] : nodes;
+  return all.map((each) =>
+    siblings.includes(each.id) ? { ...each, parent_id: parent, order: siblings.indexOf(each.id) } : each,
+  );
+}
+
+/** Numbers that `pickOperation` turns into an operation on whatever the tree holds by then. */
+export const dice = fc.tuple(fc.nat(7), fc.nat(), fc.nat(), fc.nat());
+let created = 0;
+
+export function pickOperation(tree: Tree, [kind, a, b, c]: [number, number, number, number]): Operation {
+  const ids = tree.walk().map((each) => each.id);
+  const id = ids[a % ids.length];
+  const parents = [null, ...ids.filter((each) => kind < 3 || !tree.contains(id!, each))];
+  const parent_id = parents[b % parents.length]!;
+  const neighbours = [null, ...tree.children(parent_id).filter((each) => each !== id)];
+  const place = c % 4 ? { after: neighbours[c % neighbours.length]! } : { last: true };
+  if (kind < 3 || !id) return { op: "create", node: { id: `n${created++}`, parent_id, title: `Title ${c}` }, ...place };
+  if (kind < 5) return { op: "move", id, parent_id, ...place };
+  if (kind < 7) return { op: "update", id, fields: { status: STATUSES[c % 4]! } };
+  return { op: "delete", id };
+}
+
+/** Everything that a tree shows, for comparing two. */
+export function picture(tree: Tree): unknown[] {
+  const rows = tree.walk().map(({ id, parent_id, title, status }) => {
+    return [id, parent_id, title, status, tree.descendants(id), tree.progress(id)];
+  });
+  return [tree.size, ...rows];
+}
