@@ -76,6 +76,13 @@ def median_ms(step: Callable[[int], object], rounds: int = 30) -> float:
     return statistics.median(times) * 1000
 
 
+def in_turns(*timers: Callable[[], float], turns: int = 5) -> list[float]:
+    """Each timer's median. They take turns, so that a busy moment on the machine hits them alike."""
+    return [
+        statistics.median(times) for times in zip(*([timer() for timer in timers] for _ in range(turns)), strict=True)
+    ]
+
+
 @contextmanager
 def worker(python: Path | str, module: str) -> Iterator[Callable[..., Any]]:
     """Starts a module that calls `answer_calls`, and yields `call(name, *arguments)`.

@@ -1,13 +1,13 @@
 """`BoardStore` beside 0.1's: SQLite, fully durable commits, 200-byte notes."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.harness import Row, peer_python, worker
+from benchmarks.harness import Row, in_turns, peer_python, worker
 
 SIZES = (20, 200, 2000)
 WORKER = "benchmarks.store_worker"
@@ -20,11 +20,6 @@ CALLS: list[tuple[str, str, list[Any], list[Any], tuple[int, ...]]] = [
     ("`save_view`", "save_view", [], [], (2, 2, 8)),
     ("`create` with nodes", "create", [], [], (1, 1, 1)),
 ]
-
-
-def in_turns(*timers: Callable[[], float], turns: int = 5) -> list[float]:
-    """Each timer's median. They take turns, so that a busy moment on the machine hits them alike."""
-    return [median(times) for times in zip(*([timer() for timer in timers] for _ in range(turns)), strict=True)]
 
 
 def first_get(python: Path | str, path: str, board: str) -> tuple[float, float]:

@@ -100,7 +100,7 @@ def check_label(value: object, name: str, longest: int = MAX_TITLE_LENGTH) -> st
     text = check_text(value, name)
     if len(text) > longest:
         raise invalid(f"{name} is {len(text):,} characters long; the most is {longest}")
-    if INVISIBLE.fullmatch(text):
+    if not "!" <= text[:1] <= "~" and INVISIBLE.fullmatch(text):
         raise invalid(f"{name} needs at least one visible character")
     return text
 
@@ -120,7 +120,7 @@ def check_date(value: object, name: str) -> str:
 
 def _check_body(value: object, name: str) -> str:
     text = check_text(value, name)
-    if byte_length(text) > MAX_BODY_BYTES:
+    if len(text) > MAX_BODY_BYTES // 4 and byte_length(text) > MAX_BODY_BYTES:
         raise over_limit(f"{name} is longer than {MAX_BODY_BYTES >> 10} KiB")
     return text
 
@@ -162,12 +162,16 @@ UPDATABLE = ("title", "status", "body", "order", *PLANNING_FIELDS)
 _BLANK = cast(Node, {"id": "", "parent_id": None, "title": "", "status": "pending", "body": "", "order": 0})
 
 
-def check_fields(value: object, name: str, allowed: Collection[str], required: Collection[str] = ()) -> dict[str, Any]:
-    return {key: CHECKS[key](given, key) for key, given in check_object(value, name, allowed, required).items()}
+def check_update(value: object) -> dict[str, Any]:
+    return {key: CHECKS[key](given, key) for key, given in check_object(value, "fields", UPDATABLE).items()}
 
 
 def check_node(value: object) -> Node:
-    return with_fields(_BLANK, check_fields(value, "node", CHECKS, ("id", "title")))
+    node: Any = _BLANK.copy()
+    for key, given in check_object(value, "node", CHECKS, ("id", "title")).items():
+        if (checked := CHECKS[key](given, key)) is not None:
+            node[key] = checked
+    return cast(Node, node)
 
 
 def with_fields(node: Node, fields: dict[str, Any]) -> Node:

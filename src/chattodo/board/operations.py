@@ -8,13 +8,12 @@ from chattodo.board.diffs import count, diff_of, play
 from chattodo.board.draft import Draft
 from chattodo.board.fields import (
     CHECKS,
-    UPDATABLE,
-    check_fields,
     check_flag,
     check_id,
     check_list,
     check_node,
     check_object,
+    check_update,
     located,
     quoted,
     text_bytes,
@@ -91,7 +90,7 @@ class Batch:
     def _update(self, operation: Operation) -> str:
         check_object(operation, "update", ("op", "id", "fields"), ("id", "fields"))
         record = self._existing(operation)
-        fields = check_fields(operation["fields"], "fields", UPDATABLE)
+        fields = check_update(operation["fields"])
         if "order" in fields:
             self.numbered.add(record[1]["id"])
         return self._set(record, fields)

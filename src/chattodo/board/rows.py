@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import bindparam, delete, insert, select, union_all, update
 
 from chattodo.board.diffs import Entry
+from chattodo.board.fields import PLANNING_FIELDS
 from chattodo.board.shapes import Node
 from chattodo.board.tree import MemoryTree, Rank, Record
 from chattodo.database.prepared import Prepared, Row
@@ -24,6 +25,10 @@ SELECT_NODES = select(*_COLUMNS).where(_ON_BOARD)
 _ALL = Prepared(SELECT_NODES)
 _ONE = Prepared(select(*_COLUMNS).where(_THIS_NODE))
 _INSERT = Prepared(insert(nodes))
+# Python's SQLite driver takes several times longer to bind a NULL than any other value.
+_INSERT_PLAIN = Prepared(
+    insert(nodes).values({column: bindparam(column.name) for column in nodes.c if column.name not in PLANNING_FIELDS})
+)
 _DELETE = Prepared(delete(nodes).where(_THIS_NODE))
 
 _BOARD_BLOCKERS = blockers.c.board_id == bindparam("board")
@@ -133,16 +138,20 @@ class StoredTree:
 
 
 def insert_records(transaction: Transaction, board_id: str, records: Iterable[Record]) -> None:
-    rows: list[Row] = []
+    plain: list[Row] = []
+    planned: list[Row] = []
     links: list[Row] = []
     for seq, node in records:
-        blocked_by = None
-        if "blocked_by" in node:
-            blocked_by = json.dumps(node["blocked_by"])
-            links.extend((board_id, blocker, node["id"]) for blocker in node["blocked_by"])
-        place = (board_id, node["id"], seq, node["parent_id"], node["title"], node["status"], node["order"])
-        rows.append((*place, node.get("due"), node.get("assignee"), blocked_by, node["body"]))
-    transaction.run_many(_INSERT, rows)
+        row = (board_id, node["id"], seq, node["parent_id"], node["title"], node["status"], node["order"], node["body"])
+        if "due" in node or "assignee" in node or "blocked_by" in node:
+            blocked_by = node.get("blocked_by", ())
+            links.extend((board_id, blocker, node["id"]) for blocker in blocked_by)
+            plan = (node.get("due"), node.get("assignee"), json.dumps(blocked_by) if blocked_by else None)
+            planned.append((*row[:-1], *plan, row[-1]))
+        else:
+            plain.append(row)
+    transaction.run_many(_INSERT_PLAIN, plain)
+    transaction.run_many(_INSERT, planned)
     transaction.run_many(_BLOCK, links)
 
 

@@ -4,6 +4,7 @@ import builtins
 import os
 import secrets
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from functools import partial
 
 from chattodo.board import catalog, finding, journal, receipts, views
@@ -19,7 +20,7 @@ from chattodo.board.operations import check_growth, checked_tree
 from chattodo.board.planning import ready_records
 from chattodo.board.replies import replies_between
 from chattodo.board.reversing import reverse
-from chattodo.board.rows import StoredTree
+from chattodo.board.rows import StoredTree, load_records
 from chattodo.board.shapes import (
     Board,
     BoardInfo,
@@ -60,6 +61,10 @@ class BoardStore:
         self._listeners: builtins.list[Callable[[str], object]] = []
         prepare(self.database)
         adopt_boards(self.database)
+        # Compiling a read's statements takes longer than most reads; no caller should wait for it.
+        with self.database.read() as transaction, suppress(BoardError):
+            load_records(transaction, "none")
+            self.get("none", "nobody")
 
     def close(self) -> None:
         self.database.close()

@@ -33,6 +33,9 @@ class _Depths:
         self._known: dict[str | None, int] = {None: 0}
 
     def of(self, node: Node) -> int:
+        if (depth := self._known.get(node["parent_id"], MAX_DEPTH)) < MAX_DEPTH:
+            self._known[node["id"]] = depth + 1
+            return depth + 1
         path = {node["id"]: None}
         while (parent_id := node["parent_id"]) not in self._known:
             assert parent_id
