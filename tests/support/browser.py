@@ -2,9 +2,11 @@
 
 import re
 from pathlib import Path
+from uuid import uuid4
 
 from playwright.sync_api import expect
 
+from chattodo.board import LATEST
 from tests.support.server import EMAIL
 
 TIMEOUT = 30_000
@@ -87,3 +89,19 @@ def assert_accessible(page):
         if node["impact"] in ("serious", "critical")
     ]
     assert not findings, "\n\n".join(findings)
+
+
+def drop_file(target, name, text):
+    files = target.page.evaluate_handle(
+        "([name, text]) => { const data = new DataTransfer(); data.items.add(new File([text], name)); return data }",
+        [name, text],
+    )
+    for event in ("dragover", "drop"):
+        target.dispatch_event(event, {"dataTransfer": files})
+
+
+def edit_elsewhere(server, board_id, node_id, **fields):
+    """An edit by the same person through another door."""
+    server.workspace.boards.mutate(
+        board_id, EMAIL, LATEST, uuid4().hex, [{"op": "update", "id": node_id, "fields": fields}]
+    )

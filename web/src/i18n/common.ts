@@ -17,6 +17,7 @@ export const common = defineStrings(
     email: "Email",
     password: "Password",
     untitled: "Untitled",
+    justNow: "just now",
   },
   {
     cancel: "取消",
@@ -33,6 +34,7 @@ export const common = defineStrings(
     email: "邮箱",
     password: "密码",
     untitled: "未命名",
+    justNow: "刚刚",
   },
 );
 

@@ -1,4 +1,5 @@
 import { locale } from ".";
+import { common } from "./common";
 
 const formats = new Map<string, Intl.DateTimeFormat>();
 
@@ -23,7 +24,7 @@ export function formatTime(time: string | number): string {
 export function formatAgo(time: string | number): string {
   const minutes = Math.floor((Date.now() - new Date(time).getTime()) / 60_000);
   const relative = new Intl.RelativeTimeFormat(locale(), { numeric: "auto" });
-  if (minutes < 1) return relative.format(0, "second");
+  if (minutes < 1) return common.justNow;
   if (minutes < 60) return relative.format(-minutes, "minute");
   if (minutes < 24 * 60) return relative.format(-Math.floor(minutes / 60), "hour");
   if (minutes < 7 * 24 * 60) return relative.format(-Math.round(minutes / (24 * 60)), "day");

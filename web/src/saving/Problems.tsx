@@ -7,10 +7,11 @@ import { common, statusLabel } from "../i18n/common";
 import { errorText } from "../i18n/errors";
 import { copyText } from "../lib/clipboard";
 import { Button, Dialog, DialogActions, Notice, toast } from "../ui";
-import { asNewNodes, keepBoth, mine, offersChoice, typedText, yieldTo } from "./clash";
+import { keepBoth, mine, offersChoice, yieldTo } from "./clash";
 import type { Clash, Entry, Problem } from "./entry";
 import type { Outbox } from "./outbox";
 import type { SaveQueue } from "./queue";
+import { asNewNodes, typedText } from "./rescue";
 import "./saving.css";
 import { t } from "./strings";
 

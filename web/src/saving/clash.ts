@@ -1,6 +1,6 @@
 import type { Operation } from "../board/types";
-import { newId } from "../lib/id";
 import type { Clash, Entry, Intent, Problem } from "./entry";
+import { typedText } from "./rescue";
 
 /** The server names at most this many clashes at a time. */
 const CLASHES_NAMED = 50;
@@ -59,24 +59,6 @@ export function offersChoice({ operations }: Entry, { clashes }: Problem): boole
   return clashes.length > 0 && clashes.every((clash) => clash.exists && (clash.field !== null || deletes));
 }
 
-/** The titles and notes in the operations: what a person would have to type again. */
-export function typedText(operations: readonly Operation[]): string {
-  return operations
-    .flatMap((operation) => {
-      const fields = operation.op === "create" ? operation.node : operation.op === "update" ? operation.fields : {};
-      return [fields.title, fields.body];
-    })
-    .filter(Boolean)
-    .join("\n");
-}
-
-/** Whether `later` writes the same single text again, so that `earlier` needs no decision of its own. */
-export function supersedes(later: Entry, earlier: Entry): boolean {
-  const target = ({ operations: [first, ...rest] }: Entry) =>
-    first?.op === "update" && !rest.length ? `${first.id} ${Object.keys(first.fields).join()}` : null;
-  return target(later) !== null && target(later) === target(earlier) && later.base === typedText(earlier.operations);
-}
-
 /** The operations with each clashing note put after the other side's. */
 export function keepBoth(operations: readonly Operation[], clashes: readonly Clash[]): Operation[] {
   return operations.map((operation) => {
@@ -87,19 +69,5 @@ export function keepBoth(operations: readonly Operation[], clashes: readonly Cla
       ...operation,
       fields: { ...operation.fields, body: `${clash.theirs}\n\n---\n\n${operation.fields.body}` },
     };
-  });
-}
-
-/** The text of refused operations as new nodes. A new branch keeps its shape; whatever has no place becomes a root. */
-export function asNewNodes(operations: readonly Operation[], fallbackTitle: string): Operation[] {
-  const ids = new Map(operations.flatMap((each) => (each.op === "create" ? [[each.node.id, newId()] as const] : [])));
-  return operations.flatMap((operation): Operation[] => {
-    if (operation.op !== "create" && operation.op !== "update") return [];
-    const { title, body, status } = operation.op === "create" ? operation.node : operation.fields;
-    if (!title && !body) return [];
-    const [id, parent] = operation.op === "create" ? [operation.node.id, operation.node.parent_id] : [];
-    const place = { id: ids.get(id ?? "") ?? newId(), parent_id: ids.get(parent ?? "") ?? null };
-    const node = { ...place, title: title ?? fallbackTitle, body: body ?? "", status: status ?? "pending" };
-    return [{ op: "create", node, last: true }];
   });
 }

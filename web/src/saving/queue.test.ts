@@ -3,9 +3,10 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../api/error";
 import type { Operation } from "../board/types";
 import { MemoryStore, ModelServer, node } from "../testing/server";
-import { asNewNodes, keepBoth, yieldTo } from "./clash";
+import { keepBoth, yieldTo } from "./clash";
 import type { Clash } from "./entry";
 import { SaveQueue } from "./queue";
+import { asNewNodes } from "./rescue";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -157,11 +158,22 @@ test("keeping both notes loses neither", () => {
   expect(both).toMatchObject({ fields: { body: "Theirs\n\n---\n\nMine" } });
 });
 
-test("a branch that lost its parent comes back whole, as a root", () => {
-  const server = new ModelServer([]);
-  server.apply(
-    asNewNodes([create("top"), { op: "create", node: { id: "leaf", parent_id: "top", title: "leaf" } }], ""),
-  );
-  const [top, leaf] = server.nodes;
-  expect([top?.title, top?.parent_id, leaf?.parent_id]).toEqual(["top", null, top?.id]);
+test("a branch built edit by edit under a deleted node is one question, and comes back whole", async () => {
+  const { server, queue } = setUp();
+  server.apply([{ op: "delete", id: "a" }]);
+  queue.add(edit(create("top")));
+  queue.add(edit({ op: "create", node: { id: "leaf", parent_id: "top", title: "Typo" }, last: true }));
+  queue.add(edit(retitle("Leaf", "leaf")));
+  queue.add(edit({ op: "update", id: "leaf", fields: { status: "completed" } }));
+  queue.add(edit(create("sibling")));
+  await vi.runAllTimersAsync();
+  expect(queue.problems.value).toHaveLength(1);
+  const refused = queue.problems.value[0]!;
+  queue.resolve(refused, asNewNodes(refused.operations, ""));
+  await queue.settled();
+  expect(server.nodes.slice(1)).toMatchObject([
+    { title: "top", parent_id: null },
+    { title: "Leaf", parent_id: server.nodes[1]?.id, status: "completed" },
+    { title: "sibling", parent_id: null },
+  ]);
 });

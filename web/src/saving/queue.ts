@@ -4,8 +4,9 @@ import type { SmallReply } from "../board/types";
 import { backoff } from "../lib/backoff";
 import { Emitter } from "../lib/emitter";
 import { newId } from "../lib/id";
-import { offersChoice, settleQuietly, supersedes, typedText } from "./clash";
+import { offersChoice, settleQuietly } from "./clash";
 import type { Clash, Entry, EntryStore, Intent, Problem } from "./entry";
+import { buildsOn, supersedes, typedText } from "./rescue";
 
 export type SaveState = "saved" | "editing" | "saving" | "offline" | "attention";
 
@@ -232,7 +233,14 @@ export class SaveQueue {
     const { revision, clashes = [] } = error.details as { revision?: number; clashes?: Clash[] };
     const problem = { code: error.code, message: error.message, revision, clashes };
     const instead = settleQuietly(entry, problem);
-    if (instead) {
+    const cause = this.problems.peek().find((earlier) => buildsOn(entry, earlier));
+    if (cause) {
+      // One question for the lot, and the branch keeps its shape.
+      const joined = { ...cause, operations: [...cause.operations, ...entry.operations] };
+      this.parts.store.put(joined);
+      this.parts.store.delete(entry.key);
+      this.problems.value = this.problems.peek().map((each) => (each === cause ? joined : each));
+    } else if (instead) {
       if (instead.operations.length) this.line.unshift(this.record(instead, { key: entry.key, at: entry.at }));
       else this.parts.store.delete(entry.key);
     } else if (typedText(entry.operations) || offersChoice(entry, problem)) {

@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { CloudOff, FileQuestionMark, FunnelX } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { hasCode, loginExpired } from "../api/client";
+import { hasCode, loginExpired, reachable } from "../api/client";
 import { Page } from "../app/Page";
 import { t as app } from "../app/strings";
 import { conditionCount } from "../board/filter";
@@ -13,6 +13,7 @@ import { errorText } from "../i18n/errors";
 import { follow } from "../live/follow";
 import type { Outbox } from "../saving/outbox";
 import { Button, EmptyState, Spinner, toastError, useLoad } from "../ui";
+import { preloadAll } from "../ui/lazy";
 import { importUnder } from "./actions";
 import { bindAddress } from "./address";
 import { ContextBar } from "./ContextBar";
@@ -23,6 +24,8 @@ import { SearchBox } from "./SearchBox";
 import { SidePanel } from "./SidePanel";
 import { nodeAt } from "./stage";
 import { t } from "./strings";
+
+const PRELOAD_DELAY = 3000;
 
 interface Props {
   session: BoardSession;
@@ -87,10 +90,12 @@ function Workspace({ session }: Props) {
 function run(session: BoardSession, onGone: () => void): () => void {
   const saveView = () => document.hidden && void session.view.flush(true);
   document.addEventListener("visibilitychange", saveView);
+  const preload = setTimeout(() => reachable.peek() && preloadAll(), PRELOAD_DELAY);
   openSession.value = session;
   const stops = [bindAddress(session), follow(session, onGone), ...watchers.map((watch) => watch(session))];
   return () => {
     document.removeEventListener("visibilitychange", saveView);
+    clearTimeout(preload);
     for (const stop of stops) stop();
     openSession.value = null;
     session.close();

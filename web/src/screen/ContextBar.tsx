@@ -12,7 +12,7 @@ function Breadcrumbs({ session, focus }: { session: BoardSession; focus: string 
       {[null, ...tree.ancestors(focus).reverse()].map((id) => (
         <>
           <button type="button" class="truncate" onClick={() => (session.setFocus(id), focusStage())}>
-            {id === null ? session.info.value.title : tree.get(id)?.title}
+            {id === null ? t.wholeBoard : tree.get(id)?.title}
           </button>
           <ChevronRight size={14} />
         </>

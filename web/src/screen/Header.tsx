@@ -10,7 +10,6 @@ import {
   exportActions,
   imageActions,
   importAction,
-  LAYOUT_ICONS,
   layoutActions,
   manageActions,
   MODE_ICONS,
@@ -20,6 +19,7 @@ import {
 } from "./actions";
 import { BoardTitle } from "./BoardTitle";
 import { FilterMenu } from "./FilterMenu";
+import { LAYOUT_ICONS } from "./layoutIcons";
 import { focusStage } from "./stage";
 import { t } from "./strings";
 

@@ -1,35 +1,30 @@
 import {
-  ChartNoAxesGantt,
   FileDown,
   FileUp,
-  Fish,
   History,
   House,
   Image,
   ListTree,
   type LucideIcon,
-  Network,
   NotebookText,
   Printer,
-  Share2,
   Sparkles,
   SquareKanban,
   Users,
   Waypoints,
-  FolderTree,
-  Workflow,
 } from "lucide-preact";
 import { languageActions, themeActions } from "../app/preferences";
 import { boardLink, navigate } from "../app/router";
 import { t as app } from "../app/strings";
 import type { BoardSession, Panel } from "../board/session";
-import { type Layout, LAYOUTS, type Mode, MODES } from "../board/types";
+import { LAYOUTS, type Mode, MODES } from "../board/types";
 import { boardActions } from "../boards/manage";
 import { exportFile, FORMATS } from "../files/export";
 import { importFile, pickFiles } from "../files/import";
 import { t as files } from "../files/strings";
 import { layoutLabel } from "../i18n/common";
 import { type MenuAction, toastError } from "../ui";
+import { LAYOUT_ICONS } from "./layoutIcons";
 import { images } from "./parts";
 import { t } from "./strings";
 
@@ -39,14 +34,6 @@ export const PANEL_ICONS: Record<Panel, LucideIcon> = {
   chat: Sparkles,
   history: History,
   sharing: Users,
-};
-export const LAYOUT_ICONS: Record<Layout, LucideIcon> = {
-  logicalStructure: Share2,
-  mindMap: Workflow,
-  organizationStructure: Network,
-  catalogOrganization: FolderTree,
-  timeline: ChartNoAxesGantt,
-  fishbone: Fish,
 };
 
 export function togglePanel(session: BoardSession, panel: Panel): void {

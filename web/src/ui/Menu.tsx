@@ -1,4 +1,4 @@
-import { Check, type LucideIcon } from "lucide-preact";
+import { Check, type LucideIcon, Square, SquareCheck } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, type ButtonProps, IconButton } from "./Button";
 import { showOverlay } from "./prompts";
@@ -78,6 +78,7 @@ function Popup({ anchor, items, close }: { anchor: Anchor; items: Items; close: 
       {(typeof items === "function" ? items() : items).map((item) => {
         if (item === "separator") return <hr />;
         if ("heading" in item) return <div class="menu-heading truncate">{item.heading}</div>;
+        const Box = item.checked ? SquareCheck : Square;
         return (
           <button
             type="button"
@@ -92,10 +93,14 @@ function Popup({ anchor, items, close }: { anchor: Anchor; items: Items; close: 
               item.run();
             }}
           >
-            {item.icon && <item.icon size={16} />}
+            {item.stay ? (
+              <Box size={16} class={item.checked ? "menu-check" : ""} />
+            ) : (
+              item.icon && <item.icon size={16} />
+            )}
             <span class="grow truncate">{item.label}</span>
             {item.hint && <span class="menu-hint">{item.hint}</span>}
-            {item.checked && <Check size={16} class="menu-check" />}
+            {item.checked && !item.stay && <Check size={16} class="menu-check" />}
           </button>
         );
       })}
