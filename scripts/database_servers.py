@@ -1,5 +1,6 @@
 """Throwaway database servers on loopback. They install into a folder of their own and need no root."""
 
+import fcntl
 import os
 import re
 import secrets
@@ -10,7 +11,7 @@ import subprocess
 import tempfile
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,11 @@ ACCOUNT: dict[str, Any] = {"user": "nobody", "extra_groups": []} if os.geteuid()
 
 class SetupError(Exception):
     pass
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def run(*command: str | Path, **options: Any) -> str:
@@ -44,7 +50,7 @@ def install_from_conda_forge(prefix: Path, package: str) -> None:
 def install_from_apt(prefix: Path, package: str) -> None:
     """Unpack a package, and the libraries that this machine lacks, without installing anything on the machine."""
     if shutil.which("apt-get") is None:
-        raise SetupError(f"{package} comes from Debian or Ubuntu; elsewhere, see docs/databases.md")
+        raise SetupError(f"{package} is installed with apt-get, which this machine lacks")
     with tempfile.TemporaryDirectory() as folder:
         for part in ("lists", "archives"):
             Path(folder, part, "partial").mkdir(parents=True)
@@ -69,8 +75,7 @@ class Server(ABC):
         self.folder = folder
         self.data = folder / "data"
         self.password = secrets.token_hex(12)
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"{self.scheme}://tester:{self.password}@127.0.0.1:{self.port}/{self.database}"
         self.options = {"cwd": folder, "env": self.environment(), **ACCOUNT}
 
@@ -149,7 +154,7 @@ class MySQL(Server):
         accounts = self.write(
             "accounts.sql",
             f"CREATE USER IF NOT EXISTS tester@'127.0.0.1' IDENTIFIED BY '{self.password}';\n"
-            "GRANT ALL ON *.* TO tester@'127.0.0.1';\n"
+            "GRANT ALL ON *.* TO tester@'127.0.0.1' WITH GRANT OPTION;\n"
             "DROP USER IF EXISTS root@localhost, root@'127.0.0.1', root@'::1';\n",
         )
         return [
@@ -192,18 +197,19 @@ SERVERS: dict[str, tuple[type[Server], str]] = {
 }
 
 
-def installed(name: str) -> Path:
-    kind, package = SERVERS[name]
+def installed(name: str, install: Callable[[Path, str], None], package: str) -> Path:
     PROGRAMS.mkdir(exist_ok=True)
     if PROGRAMS.lstat().st_uid != os.geteuid():
         raise SetupError(f"{PROGRAMS} belongs to another user; set TMPDIR to a folder of yours")
     PROGRAMS.chmod(0o755)
     prefix = PROGRAMS / name
-    if not (prefix / "complete").exists():
-        print(f"Installing {package} in {prefix}", flush=True)
-        shutil.rmtree(prefix, ignore_errors=True)
-        kind.install(prefix, package)
-        (prefix / "complete").touch()
+    with (PROGRAMS / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (prefix / "complete").exists():
+            print(f"Installing {package} in {prefix}", flush=True)
+            shutil.rmtree(prefix, ignore_errors=True)
+            install(prefix, package)
+            (prefix / "complete").touch()
     return prefix
 
 
@@ -215,11 +221,12 @@ def _memory_folder() -> str | None:
 
 @contextmanager
 def running(name: str) -> Iterator[Server]:
-    prefix = installed(name)
+    kind, package = SERVERS[name]
+    prefix = installed(name, kind.install, package)
     with tempfile.TemporaryDirectory(prefix=f"chattodo-{name}-", dir=_memory_folder()) as folder:
         if ACCOUNT:
             shutil.chown(folder, ACCOUNT["user"])
-        server = SERVERS[name][0](prefix, Path(folder))
+        server = kind(prefix, Path(folder))
         server.initialise()
         try:
             server.start()
