@@ -17,6 +17,9 @@ LAYOUTS = {
     "indented titles": "Title,Notes\nA,\n  B,\n    C,\n  D,",
     "parents in any order": "ID,Parent ID,Title\n3,2.0,C\n1,0,A\n2,1,B\n4,1,D",
     "parents by title": "Task,Parent\nA,\nB,A\nC,B\nD,A",
+    "Notion": "Name,Parent item\nA,\nB,A (https://www.notion.so/A-1)\nC,B (https://www.notion.so/B-2)\nD,A (A%201.md)",
+    "an unknown name for titles": "Level,Activity,Status\n1,A,\n2,B,\n3,C,\n2,D,",
+    "a total": "Level,Title,Hours\n1,A,1\n2,B,1\n3,C,1\n2,D,1\nTotal,,4",
     "an order": "id,parent,name,order\na,,A,0\nd,a,D,10\nb,a,B,9\nc,b,C,0",
 }
 
@@ -32,6 +35,11 @@ def test_each_way_to_write_a_tree(layout, delimiter):
 def test_a_title_row_names_the_board(above):
     imported = read("a.csv", above + "Title;Level;Notes\nA;1;x, y, z\nB;2;")
     assert (imported.title, tree(imported), notes(imported)) == ("Plan", ["A", ".B"], {"A": "x, y, z"})
+
+
+def test_a_category_after_the_task_is_not_a_level():
+    imported = read("a.csv", "```csv\nTask, Category, Notes\na, Home, x\n```\n")
+    assert (tree(imported), notes(imported)) == (["a"], {"a": "x\n\nCategory: Home"})
 
 
 def test_todoist():
@@ -61,7 +69,7 @@ def test_statuses_and_other_columns():
 @pytest.mark.parametrize(
     ("dates", "expected"),
     [
-        (["2027/3/4", "2027年3月4日", "2027-03-04 00:00:00", "20270304"], "2027-03-04"),
+        (["2027/3/4", "2027年3月4日", "2027-03-04 00:00:00", "20270304", "46450"], "2027-03-04"),
         (["04.03.2027", "March 4, 2027", "4-Mar-27"], "2027-03-04"),
         (["04/03/2027", "25/03/2027"], "2027-03-04"),
         (["04/03/2027", "03/25/2027"], "2027-04-03"),
@@ -86,6 +94,7 @@ def test_an_ambiguous_date_is_not_guessed():
         ("id,parent,title\n1,7,A", "Row 2: no row has the ID or title of its parent, '7'"),
         ("id,parent,title\n1,2,A\n2,1,B", "circle"),
         ('id,parent,title\n1,,"A\nB', "Row 2 has a quote that is never closed"),
+        ("id,parent\n1,", "no column for the titles"),
         ("title,indent\nA,deep", "Row 2: 'deep'"),
         ("id,parent,title,blocked_by\n1,,A,2\n2,,B,1", "block"),
     ],

@@ -1,7 +1,7 @@
 from lxml import etree
 
 from chattodo import formats
-from tests.formats.samples import TRIP, notes, read, tree
+from tests.formats.samples import TRIP, notes, read, refusal, tree
 
 FREEPLANE = """
 <?xml version="1.0"?>
@@ -15,7 +15,7 @@ FREEPLANE = """
       Run <b>it</b>&nbsp;now
   </p></body></html></richcontent>
   <richcontent TYPE="DETAILS" CONTENT-TYPE="plain/"><text>Details</text></richcontent>
-  <richcontent TYPE="NOTE"><html><body><p>One</p>
+  <richcontent TYPE="NOTE"><html><body><p>One<o:p/></p>
   <ul><li><p>Two</p></li></ul><img src="a.png"/></body></html></richcontent>
   <attribute NAME="Cost" VALUE="5"/>
   <node TEXT="?P&lt;name&gt; &lt;b&gt;x&lt;/b&gt;"><icon BUILTIN="button_cancel"/></node>
@@ -34,6 +34,10 @@ def test_freeplane_and_freemind():
     assert imported.nodes[1]["body"] == imported.nodes[2]["body"]
     assert imported.view["collapsed"] == [imported.nodes[2]["id"]]
     assert imported.warnings == ["Left out: styles (3), icons (1), images (1)."]
+
+
+def test_a_cut_is_noticed_after_any_number_of_undeclared_prefixes():
+    assert "cut short" in refusal("a.mm", '<map><node TEXT="a">' + "<o:p/>" * 500).message
 
 
 def test_coggle_has_several_roots_and_markdown_titles():

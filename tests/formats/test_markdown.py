@@ -26,6 +26,7 @@ from tests.formats.samples import field, notes, read, refusal, tree
         ("- List<Order> of Vec<a> snake_case 2 * 3", ["List<Order> of Vec<a> snake_case 2 * 3"]),
         ("- ## A\n\t- TODO b\n\t- DONE [[c]]\n\t- NOW HIRING", ["A", ".b", ".c [x]", ".NOW HIRING"]),
         ("- - a\n- 1. b", ["Untitled", ".a", "1. b"]),
+        (f"- {'long ' * 13}\n  line\n  A note", ["long " * 13 + "line"]),
         ("one\n  two\nthree", ["one", ".two", "three"]),
         ("---\n- a\n---\n- b", ["a", "b"]),
     ],

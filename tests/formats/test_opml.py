@@ -34,6 +34,11 @@ def test_markup_goes_and_text_stays(text, title):
     assert tree(read("a.opml", opml(f'<outline text="{text}"/>'))) == [title]
 
 
+def test_dynalist_titles_are_markdown():
+    text = opml('<outline text="**a**" complete="true"/>').replace("</head>", "<flavor>dynalist</flavor></head>")
+    assert tree(read("a.opml", text)) == ["a [x]"]
+
+
 def test_links_and_includes_go_to_the_note(tmp_path):
     other = tmp_path / "other.opml"
     other.write_text(opml('<outline text="included"/>'))

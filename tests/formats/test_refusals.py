@@ -21,7 +21,7 @@ TOO_DEEP = {
     "a.md": lambda: "- " * LEVELS + "a",
     "a.txt": lambda: "".join(" " * level + "a\n" for level in range(65)),
     "a.csv": lambda: "title,level\n" + "".join(f"a,{level}\n" for level in range(LEVELS)),
-    "b.csv": lambda: "a," * LEVELS,
+    "b.csv": lambda: "a," * 65,
 }
 TOO_MANY = {
     "a.opml": lambda: "<opml><body>" + '<outline text="a"/>\n' * LINES + "</body></opml>",
@@ -67,13 +67,20 @@ def test_a_note_that_is_too_long_is_refused_and_not_cut():
     assert '"A" is longer than 128 KiB' in refusal("a.md", "# A\n" + "x\n" * 70_000).message
 
 
+def test_an_embedded_image_does_not_make_a_note_too_long():
+    image = "![logo](data:image/png;base64," + "A" * 200_000 + ")"
+    imported = read("a.md", f"# A\n{image}\n- {image}")
+    assert [(each["title"], each["body"]) for each in imported.nodes] == [("A", "![logo]()"), ("logo", "")]
+    assert imported.warnings[0].startswith("Left out: images")
+
+
 def test_an_archive_that_unpacks_to_too_much():
     buffer = BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED, compresslevel=1) as zipped, zipped.open("content.json", "w") as member:
-        for _ in range(257):
+        for _ in range(129):
             member.write(b" " * (1 << 20))
-    assert "unpacks to 257 MiB" in refusal("a.xmind", buffer.getvalue()).message
-    lying = buffer.getvalue().replace((257 << 20).to_bytes(4, "little"), (100).to_bytes(4, "little"))
+    assert "unpacks to 129 MiB" in refusal("a.xmind", buffer.getvalue()).message
+    lying = buffer.getvalue().replace((129 << 20).to_bytes(4, "little"), (100).to_bytes(4, "little"))
     assert "damaged" in refusal("a.xmind", lying).message
 
 

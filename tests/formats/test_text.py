@@ -19,6 +19,10 @@ def test_boxes_and_tags():
     assert field(imported, "due") == {"me@done.org": "2027-02-03"}
 
 
+def test_a_drawn_tree():
+    assert tree(read("a.txt", "a\n├── b\n│   └── c\n│\n└── [x] d\n---\ne")) == ["a", ".b", "..c", ".d [x]", "e"]
+
+
 def test_plain_text_has_no_markup():
     assert tree(read("a.txt", "a *b* <b>c</b>\n# 2")) == ["a *b* <b>c</b>", "# 2"]
 
@@ -47,7 +51,7 @@ def test_an_unknown_encoding_is_refused(encoding):
 
 
 def test_control_characters_are_removed_with_a_warning():
-    imported = read("a.txt", "a\x1b[2Jb\0")
+    imported = read("a.txt", "a\x1b[2J\x1b[32mb\0")
     assert (tree(imported), imported.warnings) == (["a[2Jb"], ["Control characters were removed from topics (1)."])
 
 

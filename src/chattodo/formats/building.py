@@ -92,6 +92,8 @@ class _Builder:
 
     def _text(self, topic: Topic) -> tuple[str, str]:
         title, note = topic.title, "\n\n".join(filter(str.strip, topic.notes))
+        if len(note) > MAX_BODY_BYTES:
+            note = self.outline.without_images(note)
         if len(title) + len(note) + sum(map(len, topic.links)) > 4 * MAX_BODY_BYTES:
             raise _too_long(title)
         if not topic.exact and (has_controls(title) or has_controls(note)):

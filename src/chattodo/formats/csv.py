@@ -26,6 +26,7 @@ _WORDS: dict[Status, str] = {
 }
 _STATUSES = {word: status for status, words in _WORDS.items() for word in words.split()}
 _WHOLE = re.compile(r"(\d{1,9})(?:[.,]0+)?")
+_NOTION_LINK = re.compile(r" \((?:https://www\.notion\.so/[^()]*+|[^()]*\.md)\)$")
 _NO_PARENT = {"", "0", "-1", "-", "null", "none", "nan", "n/a", "na", "root", "\\n"}
 
 
@@ -35,6 +36,7 @@ def read(text: str, outline: Outline) -> None:
         outline.title = next(cell for cell in above[0][1] if cell.strip())
         outline.leave_out("rows above the header", len(above) - 1)
     sheet = _Sheet(columns or Columns([]), outline)
+    rows = sheet.topic_rows(rows) if columns else rows
     if columns is None:
         outline.warnings.append("No header row was recognised, so each column was read as one level of the tree.")
         sheet.by_levels(rows)
@@ -54,6 +56,10 @@ def _key(text: str) -> str:
     return whole[1] if whole else text
 
 
+def _filled(cells: list[str], indexes: list[int]) -> list[int]:
+    return [index for index in indexes if index < len(cells) and cells[index].strip()]
+
+
 class _Sheet:
     def __init__(self, columns: Columns, outline: Outline) -> None:
         self.columns = columns
@@ -63,6 +69,17 @@ class _Sheet:
     def cell(self, cells: list[str], role: str) -> str:
         index = self.columns.roles.get(role, len(cells))
         return cells[index] if index < len(cells) else ""
+
+    def topic_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Without rows, such as totals, that have no title and no place in the tree."""
+        titles = self.columns.levels or [self.columns.roles["title"]]
+        for number, cells in rows:
+            placed = any(self.cell(cells, role).strip() for role in ("id", "parent", "note", "status"))
+            placed = placed or bool(_WHOLE.fullmatch(self.cell(cells, "indent").strip()))
+            if _filled(cells, titles) or (placed and cells[0].strip().lower() not in ("total", "合计", "总计")):
+                yield number, cells
+            else:
+                self.outline.leave_out("rows without a title")
 
     def by_levels(self, rows: Iterable[Row]) -> None:
         """A row repeats the titles of its ancestors, or leaves their cells empty."""
@@ -142,7 +159,7 @@ class _Sheet:
         # A title means the nearest row above that has it, or else the first.
         titles = {self.cell(cells, "title").strip(): number for number, cells in reversed(table.items())}
         for number, cells in table.items():
-            name = self.cell(cells, "parent").strip()
+            name = _NOTION_LINK.sub("", self.cell(cells, "parent").strip())
             parent = ids.get(_key(name), titles.get(name)) if name else None
             if parent is None and _key(name).lower() not in _NO_PARENT:
                 raise unreadable(f"Row {number}: no row has the ID or title of its parent, {name[:40]!r}.")
@@ -161,7 +178,9 @@ class _Sheet:
         topic.blocked_by = [_key(key) for key in re.findall(r"[^\s,;]+", row.get("blocked_by", ""))]
         topic.exact = row.get("exact", "")
         names = self.columns.names
-        details = [f"{names[i] or 'Column ' + str(i + 1)}: {cells[i].strip()}" for i in self._filled(cells, "others")]
+        details = [
+            f"{names[i] or 'Column ' + str(i + 1)}: {cells[i].strip()}" for i in _filled(cells, self.columns.others)
+        ]
         if names:
             details.extend(filter(None, map(str.strip, cells[len(names) :])))
         if text := row.get("status", "").strip():
@@ -173,12 +192,8 @@ class _Sheet:
         elif row.get("finished", "").strip():
             topic.status = "completed"
         topic.notes.append("\n".join(details))
-        for index in self._filled(cells, "dropped"):
+        for index in _filled(cells, self.columns.dropped):
             self.outline.leave_out(f'"{names[index]}" cells')
-
-    def _filled(self, cells: list[str], kind: str) -> list[int]:
-        indexes = self.columns.others if kind == "others" else self.columns.dropped
-        return [index for index in indexes if index < len(cells) and cells[index].strip()]
 
     def _status(self, text: str) -> Status | None:
         name = self.columns.names[self.columns.roles["status"]].lower()

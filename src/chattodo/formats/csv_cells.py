@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from io import StringIO
 from itertools import chain, islice
 
+from chattodo.errors import over_limit
 from chattodo.formats.csv_columns import Columns, read_header
 from chattodo.formats.refusals import check_pieces, unreadable
 
@@ -16,6 +17,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t]*(?:\r\n?|\n)')
 _FORMULA = re.compile(r"'*+(?:[\t\r\n]|\s*+[-=+@－＝＋＠])")
 _HEADER_WITHIN = 20
 _END = "\0end"
+_MAX_COLUMNS = 16_384  # as in Excel
 _MAX_CELL = 4 * 1024 * 1024
 
 
@@ -48,7 +50,9 @@ def read_table(text: str, max_nodes: int) -> tuple[list[Row], Columns | None, It
 
 
 def _reader(lines: Iterable[str], delimiter: str, start: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=f'{delimiter} "' in start)
+    first = start.partition("\n")[0]
+    spaced = f'{delimiter} "' in start or 0 < first.count(delimiter) == first.count(f"{delimiter} ")
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
@@ -61,8 +65,10 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
                 return
             if cells and cells[-1].endswith(_END):
                 break
-            if "".join(cells).strip():
-                yield number, [unguard(cell) for cell in cells]
+            if len(cells) > _MAX_COLUMNS:
+                raise over_limit(f"Row {number} has more than {_MAX_COLUMNS:,} cells.")
+            if content := "".join(cells).strip():
+                yield number, [unguard(cell) for cell in cells] if "'" in content else cells
     except csv.Error:
         number += 1
     raise unreadable(f"Row {number} has a quote that is never closed. The file may be cut short.")
@@ -84,6 +90,8 @@ def _find_header(rows: list[Row]) -> tuple[int, Columns | None]:
     for position, (_, cells) in enumerate(rows):
         columns = read_header(cells[:1000])
         filled = sum(bool(cell.strip()) for cell in cells)
+        if not columns.known and {"id", "parent"} <= columns.roles.keys():
+            raise unreadable('The header has no column for the titles. Add one, named "title".')
         if columns.known > 1:
             return position, columns
         if columns.known and not found[1] and (position == 0 or (filled > 1 and cells[0].strip())):

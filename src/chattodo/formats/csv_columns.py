@@ -29,11 +29,15 @@ _LEVEL = re.compile(
     r"(?:level|lvl|l|topic|tier|ebene|niveau|nivel|层级|级别)(\d\d?)(?:topic|title|name)?"
     r"|第?(\d\d?|[一二三四五六七八九十])[级层]\w{0,4}"
 )
-# Names that make a hierarchy when several head a sheet, such as "Phase, Task, Subtask".
-_TIER = re.compile(
-    r"(?:sub)*(?:project|goal|objective|phase|milestone|epic|feature|story|category|section|group|module|topic|task|item)"
-    r"|centraltopic|maintopic|中心主题|分支主题|子?(?:项目|阶段|模块|分类|主题|任务)"
+# Names that make a hierarchy when several head a sheet from the widest down, such as "Phase, Task, Subtask".
+_TIERS = (
+    "project goal objective centraltopic 中心主题 项目",
+    "phase milestone epic category section group module maintopic 分支主题 阶段 模块 分类",
+    "subproject subcategory subsection subgroup feature story topic 主题 子模块",
+    "subtopic task item 任务 子主题",
+    "subtask subitem subsubtask subsubtopic 子任务",
 )
+_TIER_OF = {name: tier for tier, names in enumerate(_TIERS) for name in names.split()}
 # Appearance and bookkeeping, which would only clutter the notes.
 _DROPPED = {"colour", "color", "shape", "position", "icons", "datelang", "deadlinelang", "timezone", "iscollapsed"}
 
@@ -61,11 +65,12 @@ def read_header(row: list[str]) -> Columns:
         columns.roles.setdefault(role, index)
     roles = columns.roles
     numbered = {index: match[1] or match[2] for index, key in enumerate(keys) if (match := _LEVEL.fullmatch(key))}
-    tiers = [index for index, key in enumerate(keys) if _TIER.fullmatch(key)]
+    tiers = [index for index, key in enumerate(keys) if key in _TIER_OF]
+    descending = tiers == sorted(tiers, key=lambda index: _TIER_OF[keys[index]])
     if numbered:
         columns.levels = sorted(numbered, key=lambda index: _level_number(numbered[index]))
         columns.levels[:0] = [index for index in tiers if index < min(numbered)]
-    elif len(tiers) > 1 and not roles.keys() & {"parent", "indent", "number"}:
+    elif len(tiers) > 1 and descending and not roles.keys() & {"parent", "indent", "number"}:
         columns.levels = tiers
     if columns.levels and (title := roles.pop("title", None)) is not None and title not in columns.levels:
         columns.levels.append(title)
@@ -75,6 +80,8 @@ def read_header(row: list[str]) -> Columns:
     dropped = _DROPPED | {"priority", "author", "duration", "durationunit"} if todoist else _DROPPED
     for index in sorted(set(range(len(row))) - {*roles.values(), *columns.levels}):
         (columns.dropped if keys[index] in dropped else columns.others).append(index)
+    if len(roles) > 1 and not columns.levels and "title" not in roles and columns.others:
+        roles["title"] = columns.others.pop(0)
     return columns
 
 

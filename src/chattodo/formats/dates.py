@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 
 _TIME = r"(?:[T ,]\D{0,8}\d\d?:\d\d.{0,20}| [A-Za-z]{3}\b.{0,30})?"
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年]? ?(\d\d?) ?[-/.月]? ?(\d\d?)日?" + _TIME)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)" + _TIME)
 _DAY_NAMED = re.compile(r"(?:[a-z]+,? )?(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]([a-z]{3,9})\.?,?[-/ ](\d{4}|\d\d)" + _TIME)
 _NAMED_DAY = re.compile(r"(?:[a-z]+,? )?([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})" + _TIME)
+# How a spreadsheet shows a date from 1982 to 2091 once the cell has lost its format.
+_DAY_NUMBER = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
@@ -26,6 +28,8 @@ def day_comes_first(texts: Iterable[str]) -> bool | None:
 
 def read_date(text: str, day_first: bool | None) -> str | None:
     """`text` as YYYY-MM-DD, or None when it is not one certain day."""
+    if _DAY_NUMBER.fullmatch(text):
+        return (date(1899, 12, 30) + timedelta(int(text[:5]))).isoformat()
     if match := _YEAR_FIRST.fullmatch(text):
         year, month, day = match.groups()
         if text.isdigit() and len(text) != 8:

@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 from chattodo.errors import BoardError, over_limit
+from chattodo.formats.plain import COLOUR_CODE
 from chattodo.formats.refusals import check_pieces, piece_budget, unreadable
 
 # Python codecs that turn bytes into text but that no file is saved in.
@@ -31,10 +32,17 @@ def decode(data: bytes, encoding: str | None) -> str:
         raise BoardError("bad_encoding", f"{name[:40]!r} is not a known text encoding.") from None
 
 
+def unfenced(text: str) -> str:
+    """Data that was saved from a chat, without the code fence around it."""
+    if text.startswith("```") and (inner := text.rstrip()).endswith("\n```"):
+        return inner.partition("\n")[2].removesuffix("```")
+    return text
+
+
 def split_lines(text: str, max_nodes: int) -> list[str]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     check_pieces(text.count("\n"), "lines", max_nodes)
-    return text.split("\n")
+    return COLOUR_CODE.sub("", text).split("\n")
 
 
 def check_json(data: bytes, max_nodes: int) -> None:

@@ -27,7 +27,7 @@ def escape(title: str) -> str:
 
 def inline_text(source: str, topic: Topic, outline: Outline, references: dict[str, Any] | None = None) -> str:
     """`source` without its markup. Its links go to `topic`."""
-    if len(source) > _LONGEST_PARSED:
+    if len(source) > _LONGEST_PARSED and len(source := outline.without_images(source)) > _LONGEST_PARSED:
         return source
     source = _WIKI_LINK.sub(r"\1", source)
     if _SIMPLE.fullmatch(source):

@@ -12,20 +12,32 @@ from itertools import islice
 from chattodo.board.shapes import Node
 from chattodo.board.tree import walk
 from chattodo.formats.inline import escape, inline_text, read_references
-from chattodo.formats.marks import BOXES, BULLET, indent_of, read_marks, tag_warnings, unquote, write_note, write_tags
+from chattodo.formats.marks import (
+    BOXES,
+    BULLET,
+    RULE,
+    indent_of,
+    read_marks,
+    tag_warnings,
+    unquote,
+    write_note,
+    write_tags,
+)
 from chattodo.formats.outline import GENERATOR, Nesting, Outline, Topic
 from chattodo.formats.plain import exact_copy, plain_note, plain_title
 
 _HEADING = re.compile(r"(#{1,6})(?:[ \t\xa0\u3000]+|$)")
 _UNDERLINE = re.compile(r"(=+|--+)\s*")
-_RULE = re.compile(r"([-*_])(?:[ \t]*+\1){2,}+\s*")
 _FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}+(?=[^~]*$)|\$\$(?=\s*$)")
-_STRUCTURE = re.compile(r" {0,3}(?:#{1,6}\s|```|~~~|<!--|(?:===+|---+)\s*$)")
+_STRUCTURE = re.compile(r" {0,3}(?:#{1,6}\s|```|~~~|<!--|===+\s*$)")
 _PROPERTY = re.compile(r"([\w-]+)::(?: +(.*))?")
 _DEADLINE = re.compile(r"DEADLINE: <(\d{4}-\d\d-\d\d)(?: \w+)?>")
 _DEFINITION = re.compile(r"\[[^\]^][^\]]{0,200}\]: *\S.{0,2000}")
 _SETTING = re.compile(r"""([\w-]+) *[:=](?: +(.*))?""")
 _COMMENT_OR_LITERAL = re.compile(r"<!--|\\.|`[^`]*+`")
+# A line that goes on with the sentence of a long line above it was wrapped by an editor.
+_WRAPPED_LENGTHS = range(60, 121)
+_GOES_ON = re.compile(r"\s*+(?![\w-]+:[:/])[a-z]")
 _EXACT = "<!-- chattodo "
 
 
@@ -111,7 +123,7 @@ class _Reader:
 
     def _block(self, indent: int, rest: str) -> None:
         in_list = self.owner is not self.section
-        if _RULE.fullmatch(rest):
+        if RULE.fullmatch(rest):
             return
         if BULLET.match(rest):
             self._item(indent, rest)
@@ -151,7 +163,14 @@ class _Reader:
         if _FENCE.match(rest, start):
             self._text(indent + start, rest[start:])
         else:
-            topic.title = rest[start:]
+            parts = [rest[start:]]
+            while len(parts[-1]) in _WRAPPED_LENGTHS and not parts[-1].endswith(("  ", *".!?:")) and self._goes_on():
+                parts.append(next(self._remaining()).lstrip())
+            topic.title = " ".join(part.rstrip() for part in parts)
+
+    def _goes_on(self) -> bool:
+        line = self.lines[self.next] if self.next < len(self.lines) else ""
+        return bool(_GOES_ON.match(line)) and "<!--" not in line
 
     def _note(self) -> list[str]:
         """Where text goes now. Between lists that no heading holds, that is the last topic."""

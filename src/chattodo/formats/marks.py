@@ -5,7 +5,8 @@ import re
 from chattodo.board.shapes import Node, Status
 from chattodo.formats.outline import Topic
 
-BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])(?:[ \t\xa0\u3000]+|$)|[•◦▪▫‣●○■·–]\s*")
+BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])(?:[ \t\xa0\u3000]+|$)|[•◦▪▫‣●○■]\s*|[·–]\s+")
+RULE = re.compile(r"([-*_])(?:[ \t]*+\1){2,}+\s*")
 BOXES: dict[Status, str] = {"pending": "[ ]", "in_progress": "[/]", "completed": "[x]", "cancelled": "[-]"}
 _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("[ ]", "[]", "☐", "TODO", "LATER", "WAIT", "WAITING"), "pending"),
@@ -17,7 +18,7 @@ _BOX = re.compile(r"(\[(?:[ /~xX✓✔-]?|COMPLETE)\]|[☐☑☒✔✘])\ufe0f?(
 _KEYWORD = re.compile(r"(TODO|LATER|WAIT(?:ING)?|DOING|NOW|IN-PROGRESS|DONE|CANCELL?ED) +(?=\S)")
 _TAG = re.compile(
     r"(?:^|\s)(?:(?P<status>@(?:done|started|cancell?ed))(?:\([^()]{0,200}\))?|@due\((?P<due>[^()]{0,200})\)"
-    r"|@assignee\((?P<assignee>[^()]{0,400})\)|📅 ?(?P<day>\d{4}-\d\d-\d\d))(?!\S)"
+    r"|@assignee\((?P<assignee>[^()]{0,400})\)|📅 ?(?P<day>\d{4}-\d\d-\d\d))(?![^\s\0])"
 )
 _FITS_A_TAG = re.compile(r"[^()<\s]+(?: [^()<\s]+)*")
 

@@ -1,8 +1,11 @@
 """OPML, with the attributes that Workflowy, Dynalist, OmniOutliner and Mubu add."""
 
+from collections.abc import Callable
+
 from lxml import etree
 
 from chattodo.board.shapes import Node, Status
+from chattodo.formats.inline import inline_text
 from chattodo.formats.markup import escape_mixed, mixed_text
 from chattodo.formats.nested import blockers, nest
 from chattodo.formats.outline import GENERATOR, Outline, Topic
@@ -32,16 +35,20 @@ def read(root: etree._Element, outline: Outline) -> None:
     outline.title = root.findtext("{*}head/{*}title", "")
     outline.ours = root.findtext("{*}head/{*}generator") == GENERATOR
     outline.check_count(sum(1 for _ in root.iter("{*}outline")))
+    # Dynalist writes titles in Markdown.
+    title_text = inline_text if root.findtext("{*}head/{*}flavor") == "dynalist" else mixed_text
     for holder in (root, *root.iterchildren("{*}body")):
         for element in holder.iterchildren("{*}outline"):
-            _topic(element, None, outline)
+            _topic(element, None, outline, title_text)
 
 
-def _topic(element: etree._Element, parent: Topic | None, outline: Outline) -> None:
+def _topic(
+    element: etree._Element, parent: Topic | None, outline: Outline, title_text: Callable[[str, Topic, Outline], str]
+) -> None:
     topic = outline.add(parent)
     values = {name.lower(): value for name, value in element.items()}
     text, title = values.pop("text", ""), values.pop("title", "")
-    topic.title = mixed_text(text or title, topic, outline)
+    topic.title = title_text(text or title, topic, outline)
     if text and title not in ("", text):
         topic.notes.append(title)
     for name in ("_note", "note", "description"):
@@ -50,7 +57,7 @@ def _topic(element: etree._Element, parent: Topic | None, outline: Outline) -> N
     if values:
         _fields(values, topic, outline)
     for child in element.iterchildren("{*}outline"):
-        _topic(child, topic, outline)
+        _topic(child, topic, outline, title_text)
 
 
 def _fields(values: dict[str, str], topic: Topic, outline: Outline) -> None:

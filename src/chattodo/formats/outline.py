@@ -1,5 +1,6 @@
 """What every reader fills in: the topics of a file, before they become nodes."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from chattodo.errors import over_limit
 
 # Our writers sign their files with this, where the format has a place for it.
 GENERATOR = "ChatTodo"
+_EMBEDDED_IMAGE = re.compile(r"data:image/[\w.+-]{1,20};base64,[\w+/=]+")
 
 
 @dataclass(slots=True, eq=False)
@@ -62,6 +64,12 @@ class Outline:
     def leave_out(self, what: str, count: int = 1) -> None:
         if count:
             self.left_out[what] += count
+
+    def without_images(self, text: str) -> str:
+        """`text` without the images that editors embed in Markdown, which can take megabytes."""
+        text, count = _EMBEDDED_IMAGE.subn("", text)
+        self.leave_out("images", count)
+        return text
 
 
 class Nesting:

@@ -5,7 +5,8 @@ import re
 
 from chattodo.board.shapes import Node
 
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}m")
+_CONTROLS = re.compile(COLOUR_CODE.pattern + "|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 # Office programs write a vertical tab for a line break within a paragraph.
 _BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 

@@ -7,9 +7,9 @@ from chattodo.board.limits import DEFAULT_LIMITS, Limits
 from chattodo.board.shapes import Node
 from chattodo.formats import markdown, native, text
 from chattodo.formats.building import Imported, build
-from chattodo.formats.decoding import decode, load_json, split_lines
+from chattodo.formats.decoding import decode, load_json, split_lines, unfenced
 from chattodo.formats.outline import Outline
-from chattodo.formats.refusals import check_size, unreadable
+from chattodo.formats.refusals import MAX_FILE_BYTES, MAX_TEXT_BYTES, check_size, unreadable
 
 _KINDS = {
     **dict.fromkeys((".json", ".smm"), "json"),
@@ -27,12 +27,12 @@ _SUPPORTED = "ChatTodo reads JSON, Xmind, .mm, OPML, SimpleMindMap, Markdown, in
 
 def read(data: bytes, filename: str, *, encoding: str | None = None, limits: Limits | None = None) -> Imported:
     """The board in a file of any supported format. `encoding` is for text that is not UTF-8 and does not say so."""
-    check_size(len(data))
     if not data or data.isspace():
         raise unreadable("The file is empty.")
     path = PureWindowsPath(filename)  # it knows both kinds of separator
     outline = Outline(limits or DEFAULT_LIMITS)
     kind = _kind(data, path.suffix.lower())
+    check_size(len(data), MAX_FILE_BYTES if kind in ("json", "xmind") else MAX_TEXT_BYTES)
     if kind == "xmind":
         from chattodo.formats import xmind
 
@@ -40,7 +40,7 @@ def read(data: bytes, filename: str, *, encoding: str | None = None, limits: Lim
     elif kind == "xml":
         _read_xml(data, encoding, outline)
     elif kind == "json":
-        document = load_json(decode(data, encoding), outline.limits.max_nodes)
+        document = load_json(unfenced(decode(data, encoding)), outline.limits.max_nodes)
         if board := native.board_in(document):
             return native.read_board(board, outline.limits)
         _read_other_json(document, outline)
@@ -104,13 +104,13 @@ def _read_text(source: str, kind: str, outline: Outline) -> None:
     if kind == "csv":
         from chattodo.formats import csv
 
-        csv.read(source, outline)
+        csv.read(unfenced(source), outline)
         return
     lines = split_lines(source, outline.limits.max_nodes)
     if kind == "markdown":
         is_markdown = markdown.has_structure(lines) or markdown.has_items(lines)
     else:
-        is_markdown = kind == "text" and markdown.has_structure(lines, within=1)
+        is_markdown = kind == "text" and markdown.has_structure(lines, within=1) and markdown.has_items(lines)
     if is_markdown:
         markdown.read(lines, outline)
     else:

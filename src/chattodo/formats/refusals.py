@@ -3,6 +3,8 @@
 from chattodo.errors import BoardError, over_limit
 
 MAX_FILE_BYTES = 256 * 1024 * 1024
+# XML, Markdown, text and CSV are copied more while they are read, and hold no more than a board does.
+MAX_TEXT_BYTES = 128 * 1024 * 1024
 # Lines, tags, cells or JSON values. A parser needs up to 300 bytes for each, so they are counted before it runs.
 _MIN_PIECES = 2_000_000
 _PIECES_PER_NODE = 100
@@ -13,9 +15,9 @@ def unreadable(message: str) -> BoardError:
     return BoardError("bad_import", "".join(char if char.isprintable() else "\ufffd" for char in message))
 
 
-def check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise over_limit(f"The file is larger than {MAX_FILE_BYTES >> 20} MiB, the most that can be imported.")
+def check_size(size: int, most: int) -> None:
+    if size > most:
+        raise over_limit(f"The file is larger than {most >> 20} MiB, the most that can be imported in its format.")
 
 
 def piece_budget(max_nodes: int) -> int:

@@ -20,7 +20,12 @@ _DONE = "progress_8"
 def root_of(document: object) -> object:
     """The root topic, or None when `document` is not a SimpleMindMap file."""
     holders = (pick(document, "root"), pick(document, "data", "root"), document)
-    return next((holder for holder in holders if isinstance(pick(holder, "data", "text"), str | int)), None)
+    return next((holder for holder in holders if _is_topic(holder)), None)
+
+
+def _is_topic(value: object) -> bool:
+    data = pick(value, "data")
+    return isinstance(data, dict) and ("text" in data or isinstance(pick(value, "children"), list))
 
 
 def read(document: object, outline: Outline) -> None:

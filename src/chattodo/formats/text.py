@@ -1,11 +1,25 @@
 """Indented text: a topic on each line, with or without bullets, as TaskPaper and most outliners write it."""
 
+import re
+
 from chattodo.board.shapes import Node
 from chattodo.board.tree import walk
 from chattodo.formats.inline import inline_text
-from chattodo.formats.marks import BOXES, BULLET, indent_of, read_marks, tag_warnings, unquote, write_note, write_tags
+from chattodo.formats.marks import (
+    BOXES,
+    BULLET,
+    RULE,
+    indent_of,
+    read_marks,
+    tag_warnings,
+    unquote,
+    write_note,
+    write_tags,
+)
 from chattodo.formats.outline import Nesting, Outline, Topic
 from chattodo.formats.plain import plain_note, plain_title
+
+_BRANCHES = re.compile(r"\s*+[│├└][│├└─\s]*+")
 
 
 def read(lines: list[str], outline: Outline, *, taskpaper: bool = False, markdown_bullets: bool = False) -> None:
@@ -16,8 +30,10 @@ def read(lines: list[str], outline: Outline, *, taskpaper: bool = False, markdow
     topic: Topic | None = None
     topic_indent = 0
     for line in lines:
+        if drawing := _BRANCHES.match(line):
+            line = " " * drawing.end() + line[drawing.end() :]
         indent, rest = indent_of(line)
-        if not rest:
+        if not rest or RULE.fullmatch(rest):
             continue
         if topic and indent > topic_indent and (rest == ">" or rest.startswith("> ")):
             notes.setdefault(topic, []).append(unquote(rest))

@@ -14,7 +14,7 @@ from chattodo.formats.decoding import decode, load_json, pick, pick_list, pick_t
 from chattodo.formats.markup import html_text
 from chattodo.formats.outline import GENERATOR, Outline, Topic
 from chattodo.formats.plain import exact_copy, plain_note, plain_title
-from chattodo.formats.refusals import MAX_FILE_BYTES, unreadable
+from chattodo.formats.refusals import MAX_FILE_BYTES, MAX_TEXT_BYTES, unreadable
 from chattodo.formats.xmind_xml import sheets_of
 
 _MAX_UNPACKED = 2 * MAX_FILE_BYTES
@@ -38,7 +38,7 @@ _ENCRYPTED = "This Xmind file has a password. Remove the password in Xmind, save
 
 
 def read(data: bytes, outline: Outline) -> None:
-    name, content = _unpack(data)
+    name, content = _unpack(data, outline)
     if name == "content.json":
         sheets = load_json(decode(content, None), outline.limits.max_nodes)
     else:
@@ -53,12 +53,14 @@ def read(data: bytes, outline: Outline) -> None:
             outline.layout = _LAYOUTS.get(kind)
             outline.title = pick_text(_extensions(sheet).get(_PROVIDER), "title")
         outline.leave_out("connectors", len(pick_list(sheet, "relationships")))
+        named = pick_text(sheet, "title") not in ("", pick_text(root, "title"))
+        outline.leave_out("sheet names", named and len(pick_list(sheets)) > 1)
         tops: list[object] = [root]
         for top in tops:
             _topic(top, None, outline, tops)
 
 
-def _unpack(data: bytes) -> tuple[str, bytes]:
+def _unpack(data: bytes, outline: Outline) -> tuple[str, bytes]:
     if data.count(b"PK\x01\x02") > _MAX_ENTRIES:
         raise over_limit(f"The archive has more than {_MAX_ENTRIES:,} files.")
     try:
@@ -69,11 +71,12 @@ def _unpack(data: bytes) -> tuple[str, bytes]:
             if name is None:
                 raise unreadable("This archive is not an Xmind file: it has no content.json or content.xml.")
             size = sum(entry.file_size for entry in entries.values())
-            if size > _MAX_UNPACKED or entries[name].file_size > MAX_FILE_BYTES:
+            if size > _MAX_UNPACKED or entries[name].file_size > MAX_TEXT_BYTES:
                 raise over_limit(f"The archive unpacks to {size >> 20:,} MiB, more than can be imported.")
             for manifest in ("manifest.json", "META-INF/manifest.xml"):
                 if manifest in entries and b"encryption-data" in _member(archive, entries[manifest], 1 << 20):
                     raise unreadable(_ENCRYPTED)
+            outline.leave_out("comments", "comments.xml" in entries)
             return name, _member(archive, entries[name], entries[name].file_size + 1)
     except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError) as error:
         raise unreadable(f"The Xmind archive is cut short or damaged ({error or 'it ends early'}).") from None

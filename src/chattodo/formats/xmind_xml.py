@@ -16,7 +16,11 @@ def sheets_of(root: etree._Element, outline: Outline) -> list[dict[str, object]]
     if not (sheets := root.findall("{*}sheet")):
         raise unreadable("This archive is not an Xmind file: its content.xml has no sheets.")
     return [
-        {"rootTopic": _topic(topic, outline, 1), "relationships": sheet.findall("{*}relationships/*")}
+        {
+            "title": sheet.findtext("{*}title"),
+            "rootTopic": _topic(topic, outline, 1),
+            "relationships": sheet.findall("{*}relationships/*"),
+        }
         for sheet in sheets
         for topic in sheet.iterchildren("{*}topic")
     ]

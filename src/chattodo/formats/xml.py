@@ -14,7 +14,7 @@ _PROLOG = re.compile(
     r"""(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>"']++|"[^"]*+"|'[^']*+'|\[(?P<subset>.*?)\](?=\s*+>))*+>)""",
     re.DOTALL,
 )
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]+")
 # Each "&" that XML may refuse, outside CDATA. The lookahead passes over the common good ones without a call to Python.
 _SUSPECT = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#10|#x[aA]|#x[1-9a-cA-C]\w{3}|#[1-4]\d{4});)"
@@ -41,16 +41,26 @@ def parse(data: bytes, encoding: str | None, max_nodes: int) -> etree._Element:
         lambda match: _reference(match, has_entities), text[start:], piece_budget(max_nodes) + 1
     )
     check_pieces(repairs, "entities", max_nodes)
-    body = _CONTROLS.sub(lambda match: "&#10;" if match[0] in "\x0b\x0c" else "", body)
+    body = _CONTROLS.sub("", body.replace("\x0b", "&#10;").replace("\x0c", "&#10;"))
+    return _parse(b"\n" * text.count("\n", 0, start) + body.encode(errors="replace"))
+
+
+def _parse(source: bytes) -> etree._Element:
+    # Recovery is only for the undeclared prefixes, such as <o:p>, that come with text pasted from Word.
     parser = etree.XMLParser(
-        encoding="utf-8", resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True
+        encoding="utf-8", recover=True, resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True
     )
     try:
-        return etree.fromstring(b"\n" * text.count("\n", 0, start) + body.encode(errors="replace"), parser)
-    except etree.XMLSyntaxError as error:
-        if "depth" in error.msg:
-            raise over_limit("The file is nested too many levels deep.") from None
-        raise unreadable(f"The XML is cut short or damaged: {' '.join(error.msg.split())}.") from None
+        root = etree.fromstring(source, parser)
+    except etree.XMLSyntaxError:
+        root = None
+    faults = [(" ".join(fault.message.split()), fault.line) for fault in parser.error_log.filter_from_fatals()]
+    if root is not None and not faults:
+        return root
+    cause, line = faults[0] if faults else ("it has no elements", 1)
+    if cause.startswith("Excessive depth"):
+        raise over_limit("The file is nested too many levels deep.")
+    raise unreadable(f"The XML is cut short or damaged at line {line}: {cause[:200]}.")
 
 
 def _reference(match: re.Match[str], has_entities: bool) -> str:
