@@ -48,9 +48,10 @@ def measure(store: BoardStore, engine: str) -> Iterator[Row]:
         ours, other = in_turns(subject.timer(), small.timer())
         return Row(f"{engine}: mixed edits, {name}", ours, other, against="20 nodes", within=1.5)
 
-    large = Subject(store, sample_nodes(20_000))
+    # One short of the limit, to leave room for the node that each round adds.
+    large = Subject(store, sample_nodes(19_999))
     yield beside_small("20,000 nodes", large)
-    yield beside_small("20,000 siblings", Subject(store, sample_nodes(20_000, "wide")))
+    yield beside_small("20,000 siblings", Subject(store, sample_nodes(19_999, "wide")))
     yield beside_small("19,981 nodes, 61 levels", Subject(store, sample_nodes(19_981, "deep")))
     yield beside_small("250 notes of 120 kB", Subject(store, sample_nodes(250, body_bytes=120_000)))
     old = Subject(store, sample_nodes(20))

@@ -90,6 +90,18 @@ def test_receipts_last_a_thousand_requests_and_history_pages_past_that(desk):
     assert [change["revision"] for change in store.history(desk.id, ADA, before=2)] == [1]
 
 
+def test_a_merged_edit_is_applied_once_even_after_its_receipt_has_lapsed(desk):
+    def send():
+        return desk.store.mutate(desk.id, ADA, 0, "r", [update("a", title="Old")], rebase=True, client_id="tab")
+
+    first = send()
+    with desk.store.database.write():
+        for number in range(RECEIPT_WINDOW):
+            desk.edit(update("a", title=f"New {number}"), client_id="tab", minimal=True)
+    assert send() == first
+    assert desk["a"]["title"] == "New 999"
+
+
 def test_a_small_reply_holds_just_what_changed(desk):
     reply = desk.edit(delete("a"), update("b", status="completed"), minimal=True)
     assert list(reply) == ["revision", "view_revision", "change", "delta"]

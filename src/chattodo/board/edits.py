@@ -98,7 +98,15 @@ def edit(
         if receipt.fingerprint != fingerprint:
             message = f'request_id "{request.request_id}" was already used for a different request; use a new one'
             raise BoardError("idempotency_conflict", message, 409)
-        return _replay(transaction, state, receipt, request.minimal, snapshots)
+        return _replay(transaction, state, receipt.revision, receipt.changed, request.minimal, snapshots)
+    # Once its receipt has lapsed, a repeated request is stale, and so is refused. Merging would apply it again.
+    if (
+        request.rebase
+        and request.revision is not LATEST
+        and request.revision < state.revision
+        and (made := journal.made_by(transaction, state.id, state.email, request.request_id, request.revision))
+    ):
+        return _replay(transaction, state, made, True, request.minimal, snapshots)
 
     draft = request.new_draft(transaction, state)
     target, next_target = drafter(transaction, state, draft) or (None, None)
@@ -146,12 +154,11 @@ def edit(
 
 
 def _replay(
-    transaction: Transaction, state: State, receipt: Receipt, minimal: bool, snapshots: Snapshots
+    transaction: Transaction, state: State, revision: int, changed: bool, minimal: bool, snapshots: Snapshots
 ) -> Edited | SmallReply:
-    revision = receipt.revision
     if not minimal:
-        change = journal.history(transaction, state.id, revision + 1, 1)[0].change() if receipt.changed else None
+        change = journal.history(transaction, state.id, revision + 1, 1)[0].change() if changed else None
         return {"board": snapshots.board(transaction, state, revision), "change": change}
-    if receipt.changed:
+    if changed:
         return replies_between(transaction, state, revision - 1, revision)[0]
     return small_reply(state, revision, None, [], lambda _: None)

@@ -20,10 +20,12 @@ from chattodo.schema.boards import members, nodes
 WORK_LIST_LENGTH = 100
 _PAGE = 400
 
-_CONTAINING = {
-    field: Prepared(SELECT_NODES.where(func.lower(nodes.c[field]).like(bindparam("pattern"), escape="/")))
-    for field in ("title", "body")
-}
+
+@cache
+def _containing(field: str, engine: str) -> Prepared:
+    # SQLite's LIKE ignores ASCII case by itself, and in half the time.
+    text = nodes.c[field] if engine == "sqlite" else func.lower(nodes.c[field])
+    return Prepared(SELECT_NODES.where(text.like(bindparam("pattern"), escape="/")))
 
 
 def _match(board: BoardInfo, node: Node) -> Match:
@@ -41,7 +43,8 @@ def search(transaction: Transaction, boards: list[BoardInfo], text: str, limit: 
     pattern = f"%{''.join(parts)}%"
 
     def matches() -> Iterator[Match]:
-        for field, query in _CONTAINING.items():
+        for field in ("title", "body"):
+            query = _containing(field, transaction.dialect.name)
             for board in boards:
                 rows = sorted(transaction.rows(query, board=board["id"], pattern=pattern), key=lambda row: row[1])
                 for _, node in records_from(rows).values():

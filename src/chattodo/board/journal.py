@@ -63,6 +63,13 @@ _AUTHORS_LATEST = Prepared(_HEADINGS.where(changes.c.author == bindparam("person
 _SINCE = _HEADINGS.add_columns(changes.c.diff).where(changes.c.revision > bindparam("since")).limit(_PAGE)
 _ALL_SINCE = Prepared(_SINCE)
 _OTHERS_SINCE = Prepared(_SINCE.where(changes.c.author != bindparam("person")))
+_MADE_BY = Prepared(
+    _HEADINGS.where(
+        changes.c.revision > bindparam("since"),
+        changes.c.author == bindparam("person"),
+        changes.c.request_id == bindparam("request"),
+    )
+)
 _INSERT = Prepared(insert(changes))
 _BOARD_CREATED = Prepared(select(boards.c.created_at).where(boards.c.id == bindparam("board")))
 
@@ -75,6 +82,12 @@ def append(transaction: Transaction, board_id: str, heading: Heading, diff: list
 
 def history(transaction: Transaction, board_id: str, before: int, most: int) -> list[Heading]:
     return [Heading._make(row) for row in transaction.rows(_HISTORY, board=board_id, before=before, most=most)]
+
+
+def made_by(transaction: Transaction, board_id: str, author: str, request_id: str, after: int) -> int | None:
+    """The revision that a request made, if it is later than `after`."""
+    row = transaction.first(_MADE_BY, board=board_id, person=author, request=request_id, since=after, before=NEWEST)
+    return Heading._make(row).revision if row else None
 
 
 def time_of(transaction: Transaction, board_id: str, revision: int) -> datetime:

@@ -24,6 +24,9 @@ _THIS_NODE = _ON_BOARD & (nodes.c.id == bindparam("node"))
 SELECT_NODES = select(*_COLUMNS).where(_ON_BOARD)
 _ALL = Prepared(SELECT_NODES)
 _ONE = Prepared(select(*_COLUMNS).where(_THIS_NODE))
+_line = select(nodes.c.id, nodes.c.parent_id).where(_THIS_NODE).cte("line", recursive=True)
+_line = _line.union_all(select(nodes.c.id, nodes.c.parent_id).where(_ON_BOARD, nodes.c.id == _line.c.parent_id))
+_WITH_ANCESTORS = Prepared(SELECT_NODES.where(nodes.c.id.in_(select(_line.c.id))))
 _INSERT = Prepared(insert(nodes))
 # Python's SQLite driver takes several times longer to bind a NULL than any other value.
 _INSERT_PLAIN = Prepared(
@@ -95,6 +98,7 @@ class StoredTree:
         self._board_id = board_id
         self._questions_left = 16 + node_count // 8
         self._known: dict[str, Record | None] = {}
+        self._parents: set[str | None] = set()
         self._whole: MemoryTree | None = None
         self._has_blockers: bool | None = None
 
@@ -108,7 +112,10 @@ class StoredTree:
         if self._whole:
             return self._whole.record(node_id)
         if node_id not in self._known:
-            self._known[node_id] = records_from(self._ask(_ONE, node=node_id)).get(node_id)
+            # Whoever asks for the parent of a node just read is climbing to the root.
+            found = records_from(self._ask(_WITH_ANCESTORS if node_id in self._parents else _ONE, node=node_id))
+            self._known |= {node_id: None, **found}
+            self._parents.update(node["parent_id"] for _, node in found.values())
         return self._known[node_id]
 
     def children(self, parent_id: str | None) -> list[Record]:
