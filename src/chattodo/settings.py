@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic import AfterValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from chattodo.errors import BoardError
@@ -24,6 +24,8 @@ def origin_of(url: str) -> str:
     parts = urlsplit(url.strip())
     if parts.scheme not in DEFAULT_PORTS or not parts.hostname:
         raise ValueError("must be an address that starts with http:// or https://")
+    if parts.path.strip("/"):
+        raise ValueError("must have no path: the workspace needs a host name or a port of its own")
     host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname.encode("idna").decode()
     port = "" if parts.port in (None, DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
     return f"{parts.scheme}://{host}{port}"
@@ -78,6 +80,13 @@ class Settings(BaseSettings):
     @classmethod
     def _split_at_commas(cls, value: Any) -> Any:
         return [part for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+    @field_validator("admin_password")
+    @classmethod
+    def _needs_an_email(cls, password: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        if password and not info.data.get("admin_email"):
+            raise ValueError(f"needs {PREFIX}ADMIN_EMAIL too")
+        return password
 
     @property
     def database(self) -> str | Path:

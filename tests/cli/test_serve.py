@@ -1,0 +1,133 @@
+import os
+import random
+import re
+import socket
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import httpx
+import psutil
+import pytest
+
+from tests.support.boards_http import MINIMAL, create, edit, listening, new_board, ok
+from tests.support.command import COMMAND, chattodo
+from tests.support.server import EMAIL, PASSWORD, log_in, new_client, wait_until
+
+
+@pytest.fixture
+def configured(database_url):
+    values = {"DATABASE_URL": database_url, "ADMIN_EMAIL": EMAIL, "ADMIN_PASSWORD": PASSWORD}
+    return {f"CHATSITE_TODO_{name}": value for name, value in values.items()}
+
+
+@contextmanager
+def serving(*arguments, env=None):
+    """The process, and a client for the address that it printed."""
+    command = [*COMMAND, "serve", "--port", "0", *arguments]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=os.environ | (env or {}), **pipes) as process:
+        try:
+            address = re.search(r"http://\S+", process.stdout.readline())
+            assert address, process.stderr.read()
+            with new_client(address[0]) as client:
+                yield process, client
+        finally:
+            process.terminate()
+            process.wait(60)
+
+
+def test_the_first_start_prints_a_link_that_makes_the_account(chatarch_home):
+    with serving() as (process, client):
+        link = next(line.strip() for line in process.stdout if "/welcome#" in line)
+        assert link.startswith(str(client.base_url))
+        ok(client.post("/api/welcome", json={"code": link.partition("#")[2], "email": EMAIL, "password": PASSWORD}))
+        path = new_board(log_in(client))
+        cookies = client.cookies
+    assert (chatarch_home / "chatsite/todo/boards.sqlite3").exists()
+
+    with serving() as (process, client):
+        client.cookies = cookies
+        ok(client.get(path))
+        process.terminate()
+        assert (process.stdout.read(), process.stderr.read()) == ("", "")
+
+
+def test_a_busy_port_is_one_line():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = chattodo("serve", "--port", port)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert f"127.0.0.1:{port}" in result.stderr
+    assert "--port" in result.stderr
+
+
+@pytest.mark.engines("sqlite")
+def test_shutdown_ends_open_streams_cleanly(configured):
+    with serving(env=configured) as (process, client):
+        path = new_board(log_in(client))
+        with listening(client, f"{path}/events") as stream:
+            process.terminate()
+            assert list(stream) == []
+        process.wait(30)
+        assert process.stderr.read() == ""
+
+
+def test_workers_share_sessions_receipts_and_events(configured):
+    with serving("--workers", "2", env=configured) as (process, client):
+        path = new_board(log_in(client))
+        with listening(client, f"{path}/events") as stream, ThreadPoolExecutor(6) as pool:
+            for revision in range(10):
+                body = {"revision": revision, "request_id": f"r{revision}", "operations": [create(f"n{revision}")]}
+
+                def send(_, body=body):
+                    return ok(client.patch(path, json=body, headers=MINIMAL | {"Connection": "close"}))["change"]["id"]
+
+                assert len(set(pool.map(send, range(6)))) == 1
+                assert next(stream)[1] == str(revision + 1)
+        family = psutil.Process(process.pid).children()
+        assert len(family) >= 2
+    assert psutil.wait_procs(family, 30)[1] == [] or all(
+        each.status() == "zombie" for each in family if each.is_running()
+    )
+
+
+def test_no_acknowledged_edit_is_lost_or_doubled_when_the_server_is_killed(configured):
+    """CHATTODO_KILL_ROUNDS sets the number of rounds."""
+    chance, acknowledged, unanswered = random.Random(9), [], []
+    path = None
+
+    def send(client, name):
+        options = {"revision": 0, "rebase": True, "request_id": name, "headers": MINIMAL}
+        ok(edit(client, path, create(name), **options))
+        acknowledged.append(name)
+
+    def keep_editing(client, prefix):
+        with suppress(httpx.TransportError):
+            for step in range(10**6):
+                unanswered.append(name := f"{prefix}-{step}")
+                send(client, name)
+                unanswered.remove(name)
+                client.get(f"{path}/history?limit=5")
+
+    rounds = int(os.environ.get("CHATTODO_KILL_ROUNDS", "2"))
+    for number in range(rounds + 1):
+        with serving(env=configured) as (process, client):
+            log_in(client)
+            path = path or new_board(client)
+            while unanswered:
+                send(client, unanswered.pop())
+            board = ok(client.get(path))["board"]
+            assert sorted(node["id"] for node in board["nodes"][1:]) == sorted(acknowledged)
+            assert board["revision"] == len(acknowledged)
+            if number == rounds:
+                break
+            threads = [threading.Thread(target=keep_editing, args=(client, f"r{number}t{n}")) for n in range(4)]
+            for thread in threads:
+                thread.start()
+            enough = len(acknowledged) + chance.randint(5, 60)
+            wait_until(lambda enough=enough: len(acknowledged) >= enough)
+            process.kill()
+            for thread in threads:
+                thread.join()

@@ -1,0 +1,38 @@
+from contextlib import closing
+
+from chattodo.settings import load_settings
+from chattodo.workspace import Workspace
+from tests.support.command import chattodo
+
+
+def test_accounts_are_added_listed_changed_and_disabled():
+    assert chattodo("user", "add", "Ada@example.com", "--password-stdin", input="first password\n").returncode == 0
+    link = chattodo("user", "add", "bo@example.com").stdout
+    assert (
+        chattodo("user", "passwd", "ada@example.com", "--password-stdin", input=" 第二个 password\r\n").returncode == 0
+    )
+    with closing(Workspace(load_settings())) as workspace:
+        assert workspace.accounts.verify("ada@example.com", " 第二个 password")
+        assert workspace.invitations.check(link.strip().partition("#")[2])["email"] == "bo@example.com"
+    assert chattodo("user", "disable", "bo@example.com").returncode == 0
+    assert chattodo("user", "list").stdout == "Ada@example.com\tadmin\tactive\nbo@example.com\tmember\tdisabled\n"
+
+
+def test_a_refusal_is_one_line_and_status_1():
+    for arguments, cause in (
+        (("user", "add", "ada@example.com", "--password-stdin"), "password"),
+        (("user", "disable", "nobody@example.com"), "nobody@example.com"),
+        (("user", "list", "--profile", "missing"), "missing.env"),
+        (("user", "add"), "EMAIL"),
+    ):
+        result = chattodo(*arguments)
+        assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+        assert cause in result.stderr
+
+
+def test_help_loads_no_heavy_library():
+    result = chattodo("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "serve" in result.stdout
+    assert "typer" in loaded
+    assert loaded.isdisjoint({"sqlalchemy", "fastapi", "openai", "mcp", "nonebot", "lxml", "alembic"})

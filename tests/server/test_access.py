@@ -1,0 +1,189 @@
+"""Walks every route in the OpenAPI document as each kind of caller. A new route fails here until it has a rule."""
+
+from uuid import uuid4
+
+import pytest
+
+from chattodo.accounts.sessions import csrf_token_of
+from chattodo.board import Caller
+from tests.support.boards_http import create
+from tests.support.server import EMAIL, PASSWORD
+
+# Name: whose account, and the token's scope if it is no login session.
+CALLERS = {
+    "nobody": (None, None),
+    "stranger": ("stranger", None),
+    "admin": ("admin", None),
+    "viewer": ("viewer", None),
+    "editor": ("editor", None),
+    "owner": ("owner", None),
+    "read token": ("owner", "read"),
+    "propose token": ("owner", "propose"),
+    "write token": ("owner", "write"),
+    "viewer's token": ("viewer", "write"),
+    "stranger's token": ("stranger", "write"),
+    "this board's token": ("owner", "write"),
+    "another board's token": ("owner", "write"),
+}
+OUTSIDERS = {"stranger", "admin", "stranger's token", "another board's token"}
+
+EVERYONE = set(CALLERS)
+KNOWN = EVERYONE - {"nobody"}
+PEOPLE = {name for name in KNOWN if "token" not in name}
+MAKERS = KNOWN - {"read token", "propose token", "this board's token", "another board's token"}
+READERS = KNOWN - OUTSIDERS
+WRITERS = {"owner", "editor", "write token", "this board's token"}
+ARRANGERS = WRITERS | {"viewer", "viewer's token"}
+
+WRITE = {"revision": 1, "request_id": "walk"}
+BOARD = "/api/boards/{board_id}"
+# Route: who may call it, and a sound request.
+RULES = {
+    "GET /health": (EVERYONE, {}),
+    "GET /api/setup": (EVERYONE, {}),
+    "POST /api/login": (EVERYONE, {"json": {"email": EMAIL, "password": PASSWORD}}),
+    "POST /api/welcome": (EVERYONE, {"json": {"code": "x", "password": PASSWORD}}),
+    "POST /api/welcome/check": (EVERYONE, {"json": {"code": "x"}}),
+    "GET /api/session": (PEOPLE, {}),
+    "POST /api/logout": (PEOPLE, {}),
+    "GET /api/account": (PEOPLE, {}),
+    "POST /api/account/password": (PEOPLE, {"json": {"current": PASSWORD, "new": PASSWORD}}),
+    "GET /api/tokens": (PEOPLE, {}),
+    "POST /api/tokens": (PEOPLE, {"json": {"scope": "write"}}),
+    "DELETE /api/tokens/{token_id}": (PEOPLE, {}),
+    "GET /api/audit": (PEOPLE, {}),
+    "POST /api/link-code": (PEOPLE, {}),
+    "GET /api/users": ({"admin"}, {}),
+    "POST /api/users": ({"admin"}, {"json": {"email": "new@example.com"}}),
+    "PATCH /api/users/{email}": ({"admin"}, {"json": {"disabled": False}}),
+    "POST /api/users/{email}/reset": ({"admin"}, {}),
+    "GET /api/model": ({"admin"}, {}),
+    "PUT /api/model": ({"admin"}, {"json": {}}),
+    "POST /api/model/test": ({"admin"}, {"json": {}}),
+    "GET /api/settings": (KNOWN, {}),
+    "GET /api/boards": (KNOWN, {}),
+    "GET /api/search": (KNOWN, {"params": {"q": "confidential"}}),
+    "GET /api/my-work": (KNOWN, {}),
+    "GET /api/events": (KNOWN, {}),
+    "POST /api/parse": (KNOWN, {"json": {"text": "- a"}}),
+    "POST /api/boards": (MAKERS, {"json": {}}),
+    "POST /api/import": (MAKERS, {"json": {"board": {"title": "a", "nodes": []}}}),
+    "POST /api/import/file": (MAKERS, {"files": {"file": ("a.md", b"- a")}}),
+    **{
+        f"GET {BOARD}{suffix}": (READERS, {})
+        for suffix in (
+            *("", "/info", "/history", "/revisions/{revision}", "/presentation", "/members", "/ready"),
+            *("/events", "/export", "/messages", "/proposals"),
+        )
+    },
+    f"POST {BOARD}/duplicate": (READERS & MAKERS, {"json": {}}),
+    f"PATCH {BOARD}/view": (ARRANGERS, {"json": {"view": {"zoom": 2}, "view_revision": 0}}),
+    f"PATCH {BOARD}/presentation": (ARRANGERS, {"json": {"layout": "timeline", "revision": 0}}),
+    f"POST {BOARD}/chat": (ARRANGERS | {"propose token"}, {"json": WRITE | {"message": "Hello"}}),
+    f"POST {BOARD}/chat/cancel": (ARRANGERS | {"propose token"}, {"json": {"request_id": "walk"}}),
+    f"POST {BOARD}/reject": (ARRANGERS, {"json": {"proposal_id": ""}}),
+    f"POST {BOARD}/apply": (WRITERS, {"json": WRITE | {"proposal_id": "", "confirm_destructive": True}}),
+    f"PATCH {BOARD}": (WRITERS | {"propose token"}, {"json": WRITE | {"operations": [create("new")]}}),
+    f"PATCH {BOARD}/title": (WRITERS, {"json": {"title": "Renamed"}}),
+    f"POST {BOARD}/undo": (WRITERS, {"json": WRITE}),
+    f"POST {BOARD}/redo": (WRITERS, {"json": WRITE}),
+    f"POST {BOARD}/restore": (WRITERS, {"json": WRITE | {"to_revision": 0}}),
+    f"PUT {BOARD}/members/{{email}}": ({"owner"}, {"json": {"role": "editor"}}),
+    f"DELETE {BOARD}/members/{{email}}": ({"owner"}, {}),
+    f"POST {BOARD}/owner": ({"owner"}, {"json": {"email": "guest@example.com"}}),
+    f"DELETE {BOARD}": ({"owner"}, {"json": {"revision": 1, "confirm": True}}),
+}
+# What a caller who got past the access checks may still be told.
+HARMLESS = {"bad_code", "nothing_to_undo", "nothing_to_redo", "model_not_configured"}
+
+
+def email_of(account):
+    return EMAIL if account == "admin" else f"{account}@example.com"
+
+
+class Scene:
+    """A fresh shared board, and one caller's credentials."""
+
+    def __init__(self, workspace, name):
+        self.workspace, self.owner = workspace, email_of("owner")
+        account, scope = CALLERS[name]
+        self.email = email_of(account or "stranger")
+        boards = workspace.boards
+        with workspace.database.write():
+            self.board_id = boards.create(self.owner, "Confidential")["id"]
+            boards.mutate(self.board_id, self.owner, 0, "first", [create("a", title="Confidential", due="2000-01-01")])
+            for member, role in (("viewer", "viewer"), ("editor", "editor"), ("guest", "viewer")):
+                boards.share(self.board_id, self.owner, email_of(member), role)
+            limit = {"this board's token": self.board_id}.get(name)
+            if name == "another board's token":
+                limit = boards.create(self.owner, "Other")["id"]
+            token = workspace.tokens.create(self.email, scope or "read", board_id=limit)
+            session = workspace.sessions.start(self.email)
+        self.token_id = token["token"]["id"]
+        cookie = {"Cookie": f"chattodo_session={session}", "X-CSRF-Token": csrf_token_of(session)}
+        self.headers = {"Authorization": f"Bearer {token['secret']}"} if scope else cookie if account else {}
+
+    def proposal(self):
+        """One of the caller's own, made while they were an editor."""
+        boards, role = self.workspace.boards, self.email.partition("@")[0]
+        asker = self.email if role in ("viewer", "editor") else self.owner
+        boards.share(self.board_id, self.owner, email_of("viewer"), "editor")
+        deletion = [{"op": "delete", "id": "a"}]
+        held = self.workspace.assistant.edit(self.board_id, Caller(asker, "propose"), 1, uuid4().hex, deletion)
+        boards.share(self.board_id, self.owner, email_of("viewer"), "viewer")
+        return held["proposal"]["id"]
+
+    def state(self):
+        boards = self.workspace.boards
+        return boards.export(self.board_id, self.owner), boards.members(self.board_id, self.owner)
+
+    def call(self, client, route, options):
+        """The reply's status, its error code, and its text or first event."""
+        method, path = route.split()
+        url = path.format(board_id=self.board_id, email=email_of("guest"), revision=1, token_id=self.token_id)
+        if "proposal_id" in options.get("json", {}):
+            options = {"json": options["json"] | {"proposal_id": self.proposal()}}
+        if path.endswith("/events"):
+            options = {"params": {"watch": f"{self.board_id}:0", "after": 0}}
+        client.cookies.clear()
+        with client.stream(method, url, headers=self.headers, **options) as reply:
+            if reply.headers["content-type"].startswith("text/event-stream"):
+                return 200, None, next(line for line in reply.iter_lines() if line.startswith("data:"))
+            reply.read()
+            return reply.status_code, reply.json()["error"]["code"] if reply.is_error else None, reply.text
+
+
+def test_every_route_has_a_rule(server):
+    paths = server.client().get("/openapi.json").json()["paths"]
+    assert {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods} == set(RULES)
+
+
+@pytest.mark.parametrize("name", CALLERS)
+def test_each_route_admits_exactly_those_it_should(server, name):
+    for account in ("stranger", "viewer", "editor", "owner", "guest"):
+        server.account(email_of(account))
+    client, faults = server.client(), []
+    for route, (allowed, options) in RULES.items():
+        scene = Scene(server.workspace, name)
+        before = scene.state()
+        status, code, text = scene.call(client, route, options)
+        if name in allowed:
+            right = status == 200 or code in HARMLESS
+        else:
+            hidden = name in OUTSIDERS and BOARD in route
+            expected = (
+                (401, "unauthenticated") if name == "nobody" else (404, "not_found") if hidden else (403, "forbidden")
+            )
+            right = (status, code) == expected and scene.state() == before
+        if not right or (name not in READERS and "Confidential" in text):
+            faults.append((route, status, text[:200]))
+    assert faults == []
+
+
+@pytest.mark.parametrize("name", sorted(KNOWN - WRITERS))
+def test_importing_into_a_board_is_an_edit(server, name):
+    for account in ("stranger", "viewer", "editor", "owner", "guest"):
+        server.account(email_of(account))
+    scene = Scene(server.workspace, name)
+    upload = RULES["POST /api/import/file"][1] | {"data": {"board_id": scene.board_id}}
+    assert scene.call(server.client(), "POST /api/import/file", upload)[0] == (404 if name in OUTSIDERS else 403)

@@ -1,0 +1,95 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from chattodo.errors import BoardError
+from chattodo.settings import Settings, load_settings, variable_of
+
+
+@pytest.fixture
+def profiles(chatarch_home):
+    folder = chatarch_home / "envs/ChatSiteTodo"
+    folder.mkdir(parents=True)
+    return folder
+
+
+def test_nothing_needs_setting(chatarch_home):
+    settings = load_settings()
+    assert settings.model_fields_set == set()
+    assert settings.base_url == "http://127.0.0.1:18086"
+    assert settings.database == chatarch_home / "chatsite/todo/boards.sqlite3"
+
+
+def test_options_win_over_the_environment_and_that_over_the_file(profiles, monkeypatch):
+    (profiles / ".env").write_text("CHATSITE_TODO_PORT=1\nCHATSITE_TODO_MODEL=file\nCHATSITE_TODO_HOST=::1\nOTHER=x\n")
+    monkeypatch.setenv("CHATSITE_TODO_PORT", "2")
+    monkeypatch.setenv("CHATSITE_TODO_MODEL", "environment")
+    monkeypatch.setenv("CHATSITE_TODO_SESSION_TTL", "")
+    settings = load_settings(port=3, host=None)
+    assert (settings.base_url, settings.model, settings.session_ttl) == ("http://[::1]:3", "environment", 1_209_600)
+    assert settings.model_fields_set == {"port", "model", "host"}
+
+
+def test_a_profile_replaces_the_default_file(profiles):
+    (profiles / ".env").write_text("CHATSITE_TODO_PORT=1\n")
+    (profiles / "work.env").write_text("CHATSITE_TODO_MODEL=m\nALEMBIC_STARTUP_CHECK=true\n")
+    settings = load_settings("work")
+    assert (settings.port, settings.model, settings.alembic_startup_check) == (18086, "m", True)
+
+
+def test_a_file_from_a_windows_editor_reads_the_same(profiles):
+    text = '\ufeffCHATSITE_TODO_PORT = 9 \r\n# 注释\r\nexport CHATSITE_TODO_ADMIN_PASSWORD="密 码#1"\r\n'
+    (profiles / ".env").write_bytes(text.encode())
+    settings = load_settings()
+    assert (settings.port, settings.admin_password.get_secret_value()) == (9, "密 码#1")
+    (profiles / ".env").write_bytes(text.encode("utf-16"))
+    with pytest.raises(BoardError, match="not UTF-8"):
+        load_settings()
+
+
+def test_our_database_url_wins_over_sqlalchemy_s(profiles, monkeypatch):
+    monkeypatch.setenv("SQLALCHEMY_DATABASE_URL", "sqlite:///shared")
+    assert load_settings().database == "sqlite:///shared"
+    (profiles / ".env").write_text("CHATSITE_TODO_DATABASE_URL=sqlite:///ours\n")
+    assert load_settings().database == "sqlite:///ours"
+
+
+def test_addresses_are_spelt_as_browsers_send_them(monkeypatch):
+    monkeypatch.setenv("CHATSITE_TODO_PUBLIC_URL", "HTTPS://Todo.Example:443/")
+    monkeypatch.setenv("CHATSITE_TODO_ALLOWED_ORIGINS", "http://a.example:8000/, https://例子.example,")
+    settings = load_settings()
+    assert (settings.base_url, settings.cookie_is_secure) == ("https://todo.example", True)
+    assert settings.allowed_origins == ("http://a.example:8000", "https://xn--fsqu00a.example")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("CHATSITE_TODO_PORT", "eighty"),
+        ("CHATSITE_TODO_PROTOCOL", "soap"),
+        ("CHATSITE_TODO_PUBLIC_URL", "todo.example"),
+        ("CHATSITE_TODO_PUBLIC_URL", "https://example.com/todo"),
+        ("CHATSITE_TODO_ALLOWED_ORIGINS", "*"),
+        ("CHATSITE_TODO_ADMIN_PASSWORD", "without an email"),
+        ("ALEMBIC_STARTUP_CHECK", "maybe"),
+    ],
+)
+def test_a_bad_value_names_its_variable(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(BoardError, match=f"^{name}: "):
+        load_settings()
+
+
+def test_secrets_are_not_printed():
+    settings = Settings(api_key="hush", admin_email="a", admin_password="hush", database_url="mysql://a:hush@b/c")
+    assert "hush" not in f"{settings} {settings!r}"
+
+
+def test_the_reference_lists_every_setting_with_its_default():
+    reference = (Path(__file__).parents[1] / "docs/settings.md").read_text(encoding="utf-8")
+    rows = dict(re.findall(r"^\| `([A-Z_]+)` \| (.*?) \|", reference, re.MULTILINE))
+    assert set(rows) == {variable_of(name) for name in Settings.model_fields}
+    for name, field in Settings.model_fields.items():
+        if isinstance(field.default, int | float | str):
+            assert rows[variable_of(name)] == f"`{str(field.default).lower()}`"
