@@ -76,10 +76,10 @@ def narrowed(view: View, keeps: Callable[[str], object]) -> View:
 
 
 def save_view(transaction: Transaction, state: State, view: object, seen: int | None, max_nodes: int) -> SavedView:
+    old: View = json.loads(state.view)
     if seen is not None and check_count(seen, "view_revision") != state.view_revision:
         message = f"The view is at view_revision {state.view_revision}, not {seen}; it was saved from another window"
-        raise BoardError("view_revision_conflict", message, 409, {"view_revision": state.view_revision})
-    old: View = json.loads(state.view)
+        raise BoardError("view_revision_conflict", message, 409, {"view": old, "view_revision": state.view_revision})
     # A stored view names only nodes that exist, so just the newcomers need looking up.
     known = {*old["positions"], *old["collapsed"]}
     tree = StoredTree(transaction, state.id, state.node_count)
