@@ -233,7 +233,8 @@ def test_a_later_release_migrates_the_bots_restored_tables(source, database_url,
     fill(source, tables)
     release = Release(tmp_path / "release", "")
     (release.folder / "nonebot_plugin_chattodo" / "migrations" / "later.py").write_text(
-        f"import sqlalchemy as sa\nfrom alembic import op\nrevision, down_revision = 'later', {plugin_scripts().head!r}\n"
+        "import sqlalchemy as sa\nfrom alembic import op\n"
+        f"revision, down_revision = 'later', {plugin_scripts().head!r}\n"
         f"def upgrade():\n    op.add_column({tables[0].name!r}, sa.Column('spare', sa.Integer))\n"
     )
     result = release.run("restore", backed_up(source, tmp_path / "file"), url=database_url)

@@ -5,7 +5,7 @@ import pytest
 from chattodo.schema import stamp
 from tests.support.releases import Release, append
 
-RENAMED_COLUMN = 'Column("notice", BigInteger', 'Column("signal", BigInteger'
+RENAMED_COLUMN = 'Column("notice", BigInteger,', 'Column("signal", BigInteger, key="notice",'
 RENAMED_TABLE = '"chattodo_blockers"', '"chattodo_waits"'
 
 

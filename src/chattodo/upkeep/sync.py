@@ -2,7 +2,7 @@
 
 from alembic.migration import MigrationContext
 from alembic.operations import MigrateOperation, Operations, ops
-from sqlalchemy import Connection, column, literal, select, table
+from sqlalchemy import Column, Connection, DefaultClause, column, literal, select, table
 
 from chattodo.database.engine import Database
 from chattodo.errors import BoardError
@@ -52,6 +52,17 @@ def _apply(connection: Connection, changes: ops.UpgradeOps) -> None:
         if isinstance(change, ops.ModifyTableOps):
             with operations.batch_alter_table(change.table_name) as batch:
                 for step in change.ops:
-                    batch.invoke(step)
+                    batch.invoke(_alone(step))
         else:
             operations.invoke(change)
+
+
+def _alone(step: MigrateOperation) -> MigrateOperation:
+    """A declared column would bring its indexes and keys along, and each of those is a step of its own."""
+    if not isinstance(step, ops.AddColumnOp):
+        return step
+    declared = step.column
+    default = declared.server_default.arg if isinstance(declared.server_default, DefaultClause) else None
+    return ops.AddColumnOp(
+        step.table_name, Column(declared.name, declared.type, nullable=declared.nullable, server_default=default)
+    )
