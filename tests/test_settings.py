@@ -39,10 +39,10 @@ def test_a_profile_replaces_the_default_file(profiles):
 
 
 def test_a_file_from_a_windows_editor_reads_the_same(profiles):
-    text = '\ufeffCHATSITE_TODO_PORT = 9 \r\n# 注释\r\nexport CHATSITE_TODO_ADMIN_PASSWORD="密 码#1"\r\n'
+    text = '\ufeffCHATSITE_TODO_PORT = 9 \r\n# 注释\r\nexport CHATSITE_TODO_API_KEY="密 码#1"\r\n'
     (profiles / ".env").write_bytes(text.encode())
     settings = load_settings()
-    assert (settings.port, settings.admin_password.get_secret_value()) == (9, "密 码#1")
+    assert (settings.port, settings.api_key.get_secret_value()) == (9, "密 码#1")
     (profiles / ".env").write_bytes(text.encode("utf-16"))
     with pytest.raises(BoardError, match="not UTF-8"):
         load_settings()

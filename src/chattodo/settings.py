@@ -110,13 +110,19 @@ def variable_of(field: str) -> str:
     return alias if isinstance(alias, str) else PREFIX + field.upper()
 
 
-def load_settings(profile: str | None = None, **overrides: Any) -> Settings:
-    """Read the settings. Overrides that are not `None` win over the environment, which wins over the file."""
+def profile_file(profile: str | None = None) -> Path:
+    """A profile's dotenv file. Only the default profile's may be missing."""
     if profile and not re.fullmatch(r"\w[\w.-]*", profile):
         raise _bad_settings(f'"{profile}" is not a profile name: use letters, digits, "-", "_" and "."')
     file = home() / "envs" / "ChatSiteTodo" / f"{profile or ''}.env"
     if profile and not file.is_file():
         raise _bad_settings(f'There is no profile "{profile}": {file} does not exist')
+    return file
+
+
+def load_settings(profile: str | None = None, **overrides: Any) -> Settings:
+    """Read the settings. Overrides that are not `None` win over the environment, which wins over the file."""
+    file = profile_file(profile)
     try:
         return Settings(_env_file=file, **{name: value for name, value in overrides.items() if value is not None})
     except UnicodeDecodeError:

@@ -62,6 +62,11 @@ def test_a_chunked_body_meets_the_same_limit(client):
     assert refusal(client.post("/api/boards", content=chunks)) == (413, "body_too_large")
 
 
+def test_a_body_of_millions_of_values_is_refused_unparsed(client):
+    content = b'{"operations": [' + b"[]," * 3_000_000 + b"[]]}"
+    assert refusal(client.patch(new_board(client), content=content)) == (413, "limit_exceeded")
+
+
 def test_an_edit_may_be_larger_than_other_bodies(client):
     notes = [create(f"n{index}", body="字" * 40_000) for index in range(20)]
     assert len(ok(edit(client, new_board(client), *notes))["board"]["nodes"]) == 21

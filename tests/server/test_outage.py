@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 import pytest
 from sqlalchemy import make_url
 
-from chattodo.database import engine
+from chattodo.database import drivers
 from tests.support.boards_http import create, edit, listening, new_board, ok, refusal
 from tests.support.server import EMAIL, PASSWORD
 
@@ -76,7 +76,7 @@ def test_a_lost_connection_to_the_database_server(start_server, database_url):
 
 @pytest.mark.engines("sqlite")
 def test_a_file_that_another_program_has_locked(start_server, monkeypatch):
-    monkeypatch.setattr(engine, "LOCK_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr(drivers, "LOCK_WAIT_SECONDS", 0.2)
     server = start_server()
     client, token = server.login(), server.bearer("read")
     path = new_board(client)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import Row, and_, delete, insert, select, update
+from sqlalchemy import Row, and_, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 from typing_extensions import TypedDict
 
@@ -14,6 +14,7 @@ from chattodo.accounts.hashing import hash_new_password, hash_password, password
 from chattodo.accounts.throttle import guess
 from chattodo.board.fields import quoted
 from chattodo.database.engine import Database
+from chattodo.database.prepared import Prepared
 from chattodo.database.transaction import Transaction
 from chattodo.errors import BoardError, invalid
 from chattodo.schema.accounts import codes, sessions, tokens, users
@@ -21,6 +22,8 @@ from chattodo.schema.base import EMAIL_LENGTH
 from chattodo.schema.boards import members
 
 _WORKING_ADMIN = and_(users.c.admin, ~users.c.disabled, users.c.password_hash.is_not(None))
+
+_ACTIVE = Prepared(select(users.c.email).where(users.c.folded == bindparam("folded"), ~users.c.disabled))
 
 
 class User(TypedDict):
@@ -66,8 +69,10 @@ class Accounts:
             return [_user(row) for row in sorted(tx.execute(select(users)), key=lambda row: row.folded)]
 
     def is_active(self, email: str) -> bool:
-        user = self.find(email)
-        return user is not None and not user["disabled"]
+        if not _storable(email):
+            return False
+        with self.database.read() as tx:
+            return tx.first(_ACTIVE, folded=fold(email)) is not None
 
     def has_admin(self) -> bool:
         """Whether any admin can log in."""

@@ -11,7 +11,7 @@ from chattodo import __version__
 from chattodo.cli.common import say
 from chattodo.errors import BoardError
 
-app = typer.Typer(name="chattodo", add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(name="chattodo", rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
 def _print_version(asked: bool) -> None:

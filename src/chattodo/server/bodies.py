@@ -10,6 +10,7 @@ from starlette.types import Message
 
 from chattodo.board.fields import ID, check_text
 from chattodo.errors import BoardError
+from chattodo.formats.decoding import check_json
 
 T = TypeVar("T")
 
@@ -36,8 +37,9 @@ class Body(BaseModel):
         return {name: getattr(self, name) for name in self.model_fields_set}
 
 
-def parse_json(data: bytes) -> dict[str, Any]:
+def parse_json(data: bytes, max_nodes: int) -> dict[str, Any]:
     """A JSON object, whatever the request's content type says. No body at all is an empty one."""
+    check_json(data, max_nodes)
     try:
         parsed = jiter.from_json(
             data.removeprefix(BOM_UTF8) or b"{}", allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys"

@@ -110,7 +110,8 @@ class Route(APIRoute):
                 raise invalid("The address contains a NUL character")
             values = _solve(self.dependant, request) | form
             if self.body_field is not None and not self._takes_form:
-                values[self.body_field.name] = _valid(*self.body_field.validate(parse_json(data), loc=("body",)))
+                body = parse_json(data, workspace_of(request).settings.max_nodes)
+                values[self.body_field.name] = _valid(*self.body_field.validate(body, loc=("body",)))
             return values
 
         def respond(result: object) -> tuple[object, Response]:
