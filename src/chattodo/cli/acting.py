@@ -34,10 +34,10 @@ class Actor:
 @contextmanager
 def acting(user: str | None, profile: str | None) -> Iterator[Actor]:
     with open_workspace(profile) as workspace:
-        yield Actor(workspace.boards, _email(workspace, user))
+        yield Actor(workspace.boards, email_of(workspace, user))
 
 
-def _email(workspace: "Workspace", user: str | None) -> str:
+def email_of(workspace: "Workspace", user: str | None) -> str:
     if user:
         account = workspace.accounts.get(user)
         if account["disabled"]:

@@ -18,6 +18,7 @@ _FORMULA = re.compile(r"'*+(?:[\t\r\n]|\s*+[-=+@－＝＋＠])")
 _HEADER_WITHIN = 20
 _END = "\0end"
 _MAX_COLUMNS = 16_384  # as in Excel
+_CELLS_PER_NODE = 1000
 _MAX_CELL = 4 * 1024 * 1024
 
 
@@ -39,7 +40,7 @@ def read_table(text: str, max_nodes: int) -> tuple[list[Row], Columns | None, It
         delimiters, text = named[1], text[named.end() :]
     start = text[: 1 << 16]
     delimiter = max(delimiters, key=lambda candidate: _fit(start, candidate))
-    check_pieces(text.count(delimiter) // 16, "groups of 16 cells", max_nodes)
+    check_pieces(text.count(delimiter), "cells", max_nodes, _CELLS_PER_NODE)
     rows = _rows(text, delimiter)
     first = list(islice(rows, _HEADER_WITHIN))
     position, columns = _find_header(first)

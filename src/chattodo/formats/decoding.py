@@ -4,10 +4,12 @@ import codecs
 import json
 from typing import Any
 
+from chattodo.board.limits import MAX_BLOCKERS
 from chattodo.errors import BoardError, over_limit
 from chattodo.formats.plain import COLOUR_CODE
 from chattodo.formats.refusals import check_pieces, piece_budget, unreadable
 
+_VALUES_PER_NODE = MAX_BLOCKERS + 50
 # Python codecs that turn bytes into text but that no file is saved in.
 _NOT_FOR_FILES = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined"}
 
@@ -50,8 +52,8 @@ def check_json(data: bytes, max_nodes: int) -> None:
     if _punctuation(data) > piece_budget(max_nodes):
         # Commas and brackets within strings cost nothing, so count again without them.
         bare = data.replace(b"\\\\", b"").replace(b'\\"', b"")
-        check_pieces(bare.count(b'"') // 2, "values", max_nodes)
-        check_pieces(sum(map(_punctuation, bare.split(b'"')[::2])), "values", max_nodes)
+        check_pieces(bare.count(b'"') // 2, "values", max_nodes, _VALUES_PER_NODE)
+        check_pieces(sum(map(_punctuation, bare.split(b'"')[::2])), "values", max_nodes, _VALUES_PER_NODE)
 
 
 def load_json(text: str, max_nodes: int) -> Any:

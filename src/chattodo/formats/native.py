@@ -1,11 +1,12 @@
 """Our own JSON, which is also that of ChatTodo 0.1."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import Any
 
 from chattodo.board import validate_nodes
 from chattodo.board.fields import check_label
-from chattodo.board.limits import MAX_ORDER, MAX_TITLE_LENGTH, Limits
+from chattodo.board.limits import MAX_TITLE_LENGTH, Limits
+from chattodo.board.renumbering import renumber_large_orders
 from chattodo.board.repair import repair_text, repair_title
 from chattodo.board.shapes import Layout
 from chattodo.board.views import check_layout, check_view
@@ -28,11 +29,11 @@ def read_board(board: object, limits: Limits, *, strict: bool = False) -> Import
     layout = _layout(board["presentation"]) if "presentation" in board else None
     repairs: Counter[str] = Counter()
     nodes = [_repaired(node, repairs, strict) if isinstance(node, dict) else node for node in board["nodes"]]
-    _renumber(nodes, repairs)
+    repairs["Orders too large to store were numbered again, in the same sequence"] += len(renumber_large_orders(nodes))
     title = _repaired({"title": board.get("title", UNTITLED_BOARD)}, repairs, strict)["title"]
-    nodes = validate_nodes(nodes, limits=limits)
+    valid = validate_nodes(nodes, limits=limits)
     view = None if board.get("view") is None else check_view(board["view"], limits.max_nodes)
-    return Imported(check_label(title, "title"), nodes, counted(repairs), view, layout)
+    return Imported(check_label(title, "title"), valid, counted(repairs), view, layout)
 
 
 def _layout(presentation: object) -> Layout:
@@ -55,19 +56,3 @@ def _repaired(node: dict[str, Any], repairs: Counter[str], strict: bool) -> dict
     repairs["Characters that cannot be stored became \ufffd in nodes"] += (repair_text(title), note) != (title, body)
     repairs[SHORTENED if whole else PLACEHOLDERS] += short != repair_text(title)
     return {**node, "title": short, "body": "\n\n".join(filter(None, (whole, note)))}
-
-
-def _renumber(nodes: list[Any], repairs: Counter[str]) -> None:
-    """Number again, in the same sequence, each group of siblings in which an order is too large."""
-    orders = {index: node.get("order", 0) for index, node in enumerate(nodes) if isinstance(node, dict)}
-    orders = {index: order for index, order in orders.items() if type(order) is int and order >= 0}
-    if max(orders.values(), default=0) <= MAX_ORDER:
-        return
-    groups = defaultdict(list)
-    for index in sorted(orders, key=orders.__getitem__):
-        groups[repr(nodes[index].get("parent_id"))].append(index)
-    for siblings in groups.values():
-        if orders[siblings[-1]] > MAX_ORDER:
-            repairs["Orders too large to store were numbered again, in the same sequence, for nodes"] += len(siblings)
-            for order, index in enumerate(siblings):
-                nodes[index] = {**nodes[index], "order": order}

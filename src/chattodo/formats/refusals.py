@@ -1,12 +1,12 @@
 """Why a file is not imported, and the bounds that keep a refusal quick."""
 
+from chattodo.board.limits import DEFAULT_LIMITS
 from chattodo.errors import BoardError, over_limit
 
 MAX_FILE_BYTES = 256 * 1024 * 1024
 # XML, Markdown, text and CSV are copied more while they are read, and hold no more than a board does.
 MAX_TEXT_BYTES = 128 * 1024 * 1024
 # Lines, tags, cells or JSON values. A parser needs up to 300 bytes for each, so they are counted before it runs.
-_MIN_PIECES = 2_000_000
 _PIECES_PER_NODE = 100
 
 
@@ -20,13 +20,13 @@ def check_size(size: int, most: int) -> None:
         raise over_limit(f"The file is larger than {most >> 20} MiB, the most that can be imported in its format.")
 
 
-def piece_budget(max_nodes: int) -> int:
-    return max(_MIN_PIECES, _PIECES_PER_NODE * max_nodes)
+def piece_budget(max_nodes: int, per_node: int = _PIECES_PER_NODE) -> int:
+    return per_node * max(max_nodes, DEFAULT_LIMITS.max_nodes)
 
 
-def check_pieces(count: int, what: str, max_nodes: int) -> None:
-    if count > piece_budget(max_nodes):
+def check_pieces(count: int, what: str, max_nodes: int, per_node: int = _PIECES_PER_NODE) -> None:
+    if count > (budget := piece_budget(max_nodes, per_node)):
         raise over_limit(
-            f"The file has more than {piece_budget(max_nodes):,} {what}, too many for a board of at most "
+            f"The file has more than {budget:,} {what}, too many for a board of at most "
             f"{max_nodes:,} nodes. Split it into smaller files."
         )

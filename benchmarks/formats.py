@@ -1,0 +1,45 @@
+"""Reading and writing each format at 20,000 nodes, and whether the time grows only as the board does."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from benchmarks.harness import Row, in_turns, median_ms, sample_nodes
+from chattodo import formats
+
+SMALL, LARGE = 2_000, 20_000
+
+
+def _once(work: Callable[[], object]) -> float:
+    return median_ms(lambda _: work(), rounds=1)
+
+
+def _row(name: str, small: Callable[[], object], large: Callable[[], object]) -> Row:
+    small()
+    tenth, whole = in_turns(partial(_once, small), partial(_once, large), turns=3)
+    return Row(f"{name}, {LARGE:,} nodes", whole, tenth * LARGE / SMALL, against=f"10 x {SMALL:,} nodes", within=2)
+
+
+def _simple_mind_map(nodes: list[dict[str, Any]]) -> str:
+    topics: dict[str, dict[str, Any]] = {}
+    for node in nodes:
+        data = {"text": f"<p>{node['title']}</p>", "richText": True, "note": node["body"]}
+        topics[node["id"]] = {"data": data, "children": []}
+        if node["parent_id"]:
+            topics[node["parent_id"]]["children"].append(topics[node["id"]])
+    return json.dumps({"root": topics["n0"]})
+
+
+def _marked_up(nodes: list[dict[str, Any]]) -> str:
+    return "".join(f"- **{node['title']}** [link](https://example.com/{node['id']})\n" for node in nodes)
+
+
+def run() -> Iterator[Row]:
+    boards = [{"title": "Sample", "nodes": sample_nodes(count)} for count in (SMALL, LARGE)]
+    for extension in formats.FORMATS:
+        writes = [partial(formats.write, board, extension) for board in boards]
+        yield _row(f"Write {extension}", *writes)
+        yield _row(f"Read {extension}", *(partial(formats.read, write().data, f"a.{extension}") for write in writes))
+    for name, filename, make in (("smm", "a.smm", _simple_mind_map), ("md, markup in every title", "a.md", _marked_up)):
+        yield _row(f"Read {name}", *(partial(formats.read, make(each["nodes"]).encode(), filename) for each in boards))

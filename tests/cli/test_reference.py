@@ -1,0 +1,23 @@
+import re
+import shlex
+
+import typer
+
+from chattodo.cli import app
+from scripts.command_reference import MARK, PAGE, page
+
+
+def test_the_reference_is_that_of_the_code():
+    assert PAGE.read_text(encoding="utf-8") == page(), "Run: python -m scripts.command_reference"
+
+
+def test_the_examples_use_commands_and_options_that_exist():
+    commands = typer.main.get_command(app).commands
+    text = PAGE.read_text(encoding="utf-8").partition(MARK)[0] + PAGE.with_name("formats.md").read_text(
+        encoding="utf-8"
+    )
+    examples = re.findall(r"^(?:\$ )?chattodo ([a-z][^|<>\n]*)", text, re.MULTILINE)
+    assert len(examples) > 10
+    for example in examples:
+        name, *arguments = shlex.split(example, comments=True)
+        commands[name].make_context(name, arguments)
