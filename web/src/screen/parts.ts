@@ -1,13 +1,16 @@
 import type { ComponentType } from "preact";
 import type { BoardSession, Panel } from "../board/session";
 import type { Mode } from "../board/types";
+import { EditingLayer } from "../editing/EditingLayer";
+import { MapView } from "../map/MapView";
+import { OutlineView } from "../outline/OutlineView";
 
 /** What the frame mounts. Anything that a board can open without is wrapped in `lazy`, or imported on use. */
 type Part = ComponentType<{ session: BoardSession }>;
 
-export const views: Partial<Record<Mode, Part>> = {};
+export const views: Partial<Record<Mode, Part>> = { map: MapView, outline: OutlineView };
 
-export const layers: Part[] = [];
+export const layers: Part[] = [EditingLayer];
 
 export const panels: Partial<Record<Panel, Part>> = {};
 
@@ -18,4 +21,4 @@ export const pages: { myWork?: ComponentType; settings?: ComponentType<{ section
 
 export const images: {
   export?: (session: BoardSession, kind: "svg" | "png" | "print", nodeId?: string) => Promise<void>;
-} = {};
+} = { export: async (...args) => (await import("../map/image")).exportImage(...args) };

@@ -1,0 +1,55 @@
+import type { Tree } from "../board/tree";
+import type { BoardNode } from "../board/types";
+import { type Badge, badgesOf } from "./marks";
+import "./nodes.css";
+import { BADGE } from "./shape";
+
+const RING = 2 * Math.PI * 5;
+
+/** `ring` colours the finished part of a progress ring. */
+export function BadgeIcon({ icon: Icon, ring = "var(--ring, currentColor)" }: { icon: Badge["icon"]; ring?: string }) {
+  if (!("total" in Icon)) return <Icon size={BADGE.icon} />;
+  return (
+    <svg width={BADGE.icon} height={BADGE.icon} viewBox="0 0 13 13" fill="none" stroke-width="2.2" aria-hidden="true">
+      <circle cx="6.5" cy="6.5" r="5" stroke="currentColor" opacity="0.25" />
+      <circle
+        cx="6.5"
+        cy="6.5"
+        r="5"
+        stroke={ring}
+        stroke-dasharray={`${(RING * Icon.done) / Icon.total} ${RING}`}
+        transform="rotate(-90 6.5 6.5)"
+      />
+    </svg>
+  );
+}
+
+export function BadgeView({ badge }: { badge: Badge }) {
+  const label = badge.label();
+  return (
+    <span
+      class={badge.chip ? "node-badge filled" : "node-badge"}
+      data-part={badge.kind}
+      data-tone={badge.tone}
+      role="img"
+      aria-label={label}
+      title={label}
+    >
+      <BadgeIcon icon={badge.icon} />
+      {badge.text}
+    </span>
+  );
+}
+
+/** A node's chips, for use outside the map and the outline. */
+export function NodeBadges({ node, tree }: { node: BoardNode; tree?: Tree }) {
+  const badges = badgesOf(node, tree);
+  if (!badges.length) return null;
+  return (
+    <span class="node-badges">
+      {badges.map((badge) => (
+        <BadgeView key={badge.kind} badge={badge} />
+      ))}
+    </span>
+  );
+}

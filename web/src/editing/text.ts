@@ -1,0 +1,89 @@
+/** The width of a piece of text in one font. */
+export type Ruler = (text: string) => number;
+
+export interface Wrapped {
+  /** Joined, they are the text again. */
+  lines: string[];
+  width: number;
+}
+
+/** Scripts whose letters keep their width whatever stands beside them: Latin, Greek, Cyrillic, CJK. */
+const SIMPLE =
+  /^[ -\u02ff\u0370-\u0482\u2010-\u2027\u3000-\u3029\u3041-\u3096\u30a0-\u9fff\uac00-\ud7a3\uff01-\uff5e]*$/;
+const IDEOGRAPH = /[\u4e00-\u9fff]/;
+const WIDE = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}";
+const OPENING = "（《〈「『【";
+const CLOSING = "，。、；：？！）》〉」』】”’…ー";
+/** Runs that a line does not break: a word or a wide character, with its punctuation and trailing spaces. */
+const UNBROKEN = new RegExp(
+  `[${OPENING}“]*(?:[${WIDE}]\\p{M}*|[^\\s${WIDE}${OPENING}${CLOSING}][^\\s${WIDE}${OPENING}，。、；：？！]*|[^])[${CLOSING},.;:!?)]*\\s*`,
+  "gu",
+);
+
+/**
+ * Adds up remembered letter widths, because asking the browser about each title takes most of the
+ * time that a large board needs to open. Kerning is left out, which errs on the wide side.
+ */
+export function cachedRuler(measure: Ruler): Ruler {
+  const letters = new Float32Array(0x10000);
+  return (text) => {
+    if (!SIMPLE.test(text)) return measure(text);
+    let width = 0;
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      width += letters[code] ||= measure(IDEOGRAPH.test(text.charAt(index)) ? "国" : text.charAt(index));
+    }
+    return width;
+  };
+}
+
+const rulers = new Map<number, Ruler>();
+
+export function fontFamily(): string {
+  return getComputedStyle(document.body).fontFamily;
+}
+
+export function rulerFor(size: number, weight: number): Ruler {
+  const key = size * 1000 + weight;
+  let ruler = rulers.get(key);
+  if (!ruler) {
+    const context = document.createElement("canvas").getContext("2d")!;
+    context.font = `${weight} ${size}px ${fontFamily()}`;
+    context.textRendering = "geometricPrecision";
+    rulers.set(key, (ruler = cachedRuler((text) => context.measureText(text).width)));
+  }
+  return ruler;
+}
+
+export function graphemes(text: string): string[] {
+  return SIMPLE.test(text) ? [...text] : Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+}
+
+export function shorten(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const letters = graphemes(text);
+  return letters.length <= most ? text : `${letters.slice(0, most - 1).join("")}…`;
+}
+
+/** Breaks text into lines. The page draws exactly these, so a node is the same size on screen and in an export. */
+export function wrap(text: string, most: number, ruler: Ruler): Wrapped {
+  const whole = ruler(text);
+  if (whole <= most) return { lines: [text], width: Math.ceil(whole) };
+  const lines: string[] = [];
+  let [line, used, widest] = ["", 0, 0];
+  const put = (piece: string, inked: number) => {
+    if (line && used + inked > most) {
+      lines.push(line);
+      [line, used] = ["", 0];
+    }
+    widest = Math.max(widest, used + inked);
+    line += piece;
+    used += piece.trimEnd() === piece ? inked : ruler(piece);
+  };
+  for (const run of text.match(UNBROKEN) ?? []) {
+    const inked = ruler(run.trimEnd());
+    if (inked <= most) put(run, inked);
+    else for (const letter of graphemes(run)) put(letter, ruler(letter.trimEnd()));
+  }
+  return { lines: [...lines, line], width: Math.ceil(widest) };
+}
