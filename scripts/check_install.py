@@ -46,7 +46,8 @@ def main() -> None:
         subprocess.run([UV, "build", "-q", "--out-dir", folder, ROOT], check=True)
         sources = {
             "wheel": str(next(Path(folder).glob("*.whl"))),
-            "git": f"chattodo-workspace[postgresql,mysql,bot] @ git+{ROOT.as_uri()}",
+            # Before version 24, pip takes no such URL without a host.
+            "git": f"chattodo-workspace[postgresql,mysql,bot] @ git+{ROOT.as_uri().replace('://', '://localhost')}",
         }
         for name, requirement in sources.items():
             home = Path(folder, name)
