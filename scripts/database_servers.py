@@ -128,7 +128,8 @@ class PostgreSQL(Server):
 
     def initialise(self) -> None:
         # A linguistic collation, as real servers have, so that tests notice when order depends on it.
-        locale = ["--encoding=UTF8", "--locale-provider=icu", "--icu-locale=en-US"]
+        has_icu = "--without-icu" not in run(self.prefix / "bin/pg_config", "--configure")
+        locale = ["--encoding=UTF8", *(["--locale-provider=icu", "--icu-locale=en-US"] if has_icu else [])]
         login = ["--username=tester", "--auth=scram-sha-256", f"--pwfile={self.write('password', self.password)}"]
         run(self.prefix / "bin/initdb", "--no-sync", *locale, *login, self.data, **self.options)
 
