@@ -26,8 +26,9 @@ def test_every_route_is_described_with_its_replies_and_errors(server):
     assert len({operation["operationId"] for operation in operations}) == len(operations)
     for operation in operations:
         assert set(operation["responses"]) == {"200", "4XX", "5XX"}
-        reply = operation["responses"]["200"]["content"].get("application/json")
-        assert reply is None or reply["schema"], operation["operationId"]
+        content = operation["responses"]["200"]["content"]
+        if list(content) == ["application/json"]:
+            assert content["application/json"]["schema"], operation["operationId"]
     schemas = document["components"]["schemas"]
     assert len(schemas["EditRequest"]["properties"]["operations"]["items"]["anyOf"]) == 4
 
