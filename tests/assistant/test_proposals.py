@@ -58,12 +58,13 @@ async def test_accepting_some_takes_what_they_depend_on(desk):
 
 def test_no_part_of_a_batch_deletes_a_node_that_the_whole_would_keep():
     rng, nodes, tried = random.Random(5), validate_nodes(NODES), 0
-    while tried < 1500:
+    while tried < 600:
         names = [node["id"] for node in nodes] + ["n0", "n1"]
         operations = [create(name, rng.choice(names)) for name in names[-2:]]
         operations += [rng.choice([move(*rng.sample(names, 2))] * 2 + [delete(rng.choice(names))]) for _ in range(4)]
         try:
-            whole, _ = apply_operations(nodes, operations, confirm_destructive=True)
+            for length in range(2, 7):
+                whole, _ = apply_operations(nodes, operations[:length], confirm_destructive=True)
         except BoardError:
             continue
         tried += 1

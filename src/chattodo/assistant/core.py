@@ -66,8 +66,9 @@ class Assistant:
         with_board: bool = True,
     ) -> asyncio.Task[Reply]:
         """Raises if the turn cannot begin. Otherwise it runs to its end, whether or not anyone waits for it."""
-        if not check_text(message, "message").strip() or len(message) > MAX_MESSAGE_LENGTH:
-            raise BoardError("bad_message", f"message must hold 1 to {MAX_MESSAGE_LENGTH:,} characters")
+        if not isinstance(message, str) or not message.strip() or len(message) > MAX_MESSAGE_LENGTH:
+            raise BoardError("bad_message", f"message must be text of 1 to {MAX_MESSAGE_LENGTH:,} characters")
+        check_text(message, "message")
         check_label(request_id, "request_id", ID_LENGTH)
         question = Question(message, request_id, revision, rebase, selected_node_id, read_only)
         turn = Turn(self._boards, self.proposals, Seat.of(board_id, who, room), question)

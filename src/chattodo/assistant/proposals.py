@@ -15,7 +15,7 @@ from chattodo.assistant.shapes import Draft, Outcome, Proposal, Room, Seat, fing
 from chattodo.assistant.translation import Operation
 from chattodo.board import BoardError, BoardStore, Caller
 from chattodo.board.edits import Revision
-from chattodo.board.fields import check_id
+from chattodo.board.fields import check_text
 from chattodo.board.shapes import Change
 from chattodo.database import utc_now
 from chattodo.database.transaction import Transaction
@@ -181,7 +181,7 @@ class Proposals:
         return revisions | {"change": None, "delta": {"upserted": [], "deleted": []}}
 
     def _find(self, tx: Transaction, seat: Seat, proposal_id: str) -> Row[Any]:
-        if row := tx.execute(_of(seat).filter_by(id=check_id(proposal_id, "proposal_id"))).first():
+        if row := tx.execute(_of(seat).filter_by(id=check_text(proposal_id, "proposal_id"))).first():
             return row
         raise not_found("There is no such proposal of yours on this board")
 

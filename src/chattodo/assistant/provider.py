@@ -18,6 +18,7 @@ MAX_ARGUMENTS = 512_000
 MAX_CALLS = 32
 # A stream wraps each token in some hundreds of bytes.
 MAX_RESPONSE_BYTES = 32 << 20
+REQUEST_OPTIONS = {"tool_choice": "auto", "stream": True, "store": False}
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -62,7 +63,7 @@ class Provider:
     async def ask(self, prompt: Prompt, on_progress: Callable[[Said], None] = lambda _: None) -> Said:
         """The model's complete reply. `on_progress` sees it as it grows."""
         exchange = EXCHANGES[self._endpoint.protocol]()
-        body = exchange.request(self._endpoint.model, prompt) | {"tool_choice": "auto", "stream": True, "store": False}
+        body = exchange.request(self._endpoint.model, prompt) | REQUEST_OPTIONS
         try:
             stream = await self._client.post(
                 exchange.path, body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[Any]

@@ -8,17 +8,14 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from chattodo.board import BoardError, Caller
-from chattodo.server.errors import envelope
+from chattodo.server.errors import error_response
 from chattodo.server.identity import check_origin, identify
 from chattodo.server.mcp.dispatch import build
 from chattodo.server.threads import in_thread
 from chattodo.workspace import Workspace
-
-REFUSAL_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 405: {"Allow": "POST"}}
 
 
 @asynccontextmanager
@@ -31,7 +28,7 @@ async def serve(space: Workspace) -> AsyncIterator[ASGIApp]:
         try:
             await in_thread(_admit, Request(scope))
         except BoardError as error:
-            await JSONResponse(envelope(error), error.status, REFUSAL_HEADERS.get(error.status))(scope, receive, send)
+            await error_response(error, {"Allow": "POST"})(scope, receive, send)
         else:
             await manager.asgi_app(scope, receive, send)
 

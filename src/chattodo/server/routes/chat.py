@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 from chattodo.assistant import Conversation, Proposal, Reply
 from chattodo.board.shapes import Edited, SmallReply
 from chattodo.errors import BoardError
-from chattodo.server.bodies import Body, Confirmation, RequestId, Revision, Text
+from chattodo.server.bodies import Body, Confirmation, Documented, RequestId, Revision, Text
 from chattodo.server.dependencies import BoardId, Space, WantsMinimal, Who
 from chattodo.server.errors import envelope
 from chattodo.server.routing import api_router
@@ -21,7 +21,7 @@ router = api_router("Assistant")
 
 
 class ChatRequest(Body):
-    message: Text
+    message: Documented[str]
     revision: Revision
     request_id: RequestId
     selected_node_id: Text | None = None
@@ -72,9 +72,7 @@ async def chat(
 ) -> Any:
     """Ask the assistant. With `Accept: text/event-stream`: `delta` and `restart` events, then `done` or `error`."""
     pieces: asyncio.Queue[str | asyncio.Task[Reply] | None] = asyncio.Queue()
-    turn = await space.assistant.start(
-        board_id, who, **body.model_dump(), on_text=pieces.put_nowait, with_board=not minimal
-    )
+    turn = await space.assistant.start(board_id, who, **body.given(), on_text=pieces.put_nowait, with_board=not minimal)
     if "text/event-stream" not in accept:
         return await asyncio.shield(turn)
     turn.add_done_callback(pieces.put_nowait)
