@@ -35,9 +35,9 @@ class Choice(BaseModel):
     @classmethod
     def _check_address(cls, address: str) -> str:
         if address:
-            origin_of(address)
-            if "@" in urlsplit(address).netloc or re.search(r"[\s?#]", address) or not address.isprintable():
+            if re.search(r"[\s?#]|//[^/]*@", address) or not address.isprintable():
                 raise ValueError("must be a plain address such as https://host/v1, with no password or query")
+            origin_of(urlsplit(address)._replace(path="").geturl())
         # Providers' examples often give the address of the call itself.
         return address.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
 

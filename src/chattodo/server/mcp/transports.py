@@ -53,5 +53,5 @@ def _caller_of(context: ServerRequestContext[Any]) -> Caller:
 async def serve_stdio(space: Workspace, caller: Callable[[], Caller]) -> None:
     """Runs until standard input closes. `caller` is asked for each call, so a revoked token stops at once."""
     server = build(space, lambda _: caller())
-    async with stdio_server() as streams:
-        await server.run(*streams, server.create_initialization_options())
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
