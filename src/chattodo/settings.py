@@ -24,14 +24,19 @@ def origin_of(url: str) -> str:
     parts = urlsplit(url.strip())
     if parts.scheme not in DEFAULT_PORTS or not parts.hostname:
         raise ValueError("must be an address that starts with http:// or https://")
-    if parts.path.strip("/"):
-        raise ValueError("must have no path: the workspace needs a host name or a port of its own")
     host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname.encode("idna").decode()
     port = "" if parts.port in (None, DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
     return f"{parts.scheme}://{host}{port}"
 
 
-Origin = Annotated[str, AfterValidator(origin_of)]
+def _bare_origin(url: str) -> str:
+    origin = origin_of(url)
+    if urlsplit(url.strip()).path.strip("/"):
+        raise ValueError("must have no path: the workspace needs a host name or a port of its own")
+    return origin
+
+
+Origin = Annotated[str, AfterValidator(_bare_origin)]
 
 
 class Settings(BaseSettings):
