@@ -1,0 +1,118 @@
+"""`chattodo bot`: a ready-made NoneBot on the workspace's database."""
+
+import secrets
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from chattodo.cli.common import Profile, open_workspace
+from chattodo.errors import BoardError
+
+if TYPE_CHECKING:
+    from chattodo.workspace import Workspace
+
+PLUGIN = "nonebot_plugin_chattodo"
+# On Windows psycopg cannot run on the event loop that the bot uses.
+ASYNC_DRIVERS = {"sqlite": "aiosqlite", "postgresql": "asyncpg" if sys.platform == "win32" else "psycopg"}
+
+app = typer.Typer()
+
+
+@app.command()
+def bot(
+    telegram: Annotated[bool, typer.Option("--telegram", help="Also run the bots in TELEGRAM_BOTS.")] = False,
+    console: Annotated[bool, typer.Option("--console", help="Also chat in this terminal.")] = False,
+    profile: Profile = None,
+) -> None:
+    """Run a chat bot: OneBot v11 at /onebot/v11/ws, on NoneBot's HOST and PORT."""
+    if not find_spec("nonebot"):
+        raise _refusal("The bot is not installed: pip install 'chattodo-workspace[bot]'")
+    import nonebot
+
+    with open_workspace(profile) as workspace:
+        set_up(workspace, profile, telegram=telegram, console=console)
+        nonebot.run()
+
+
+def set_up(workspace: "Workspace", profile: str | None, *, telegram: bool = False, console: bool = False) -> None:
+    """Everything that can be refused happens here, before the server starts."""
+    import nonebot
+    from pydantic import ValidationError
+
+    from chattodo.settings import profile_file
+    from chattodo.upkeep.plugin import upgrade_plugin
+
+    try:
+        nonebot.init(_env_file=profile_file(profile), _env_file_encoding="utf-8-sig", **_fixed_options(workspace))
+        _add_adapters(telegram, console)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise _refusal(f"{str(fault['loc'][0]).upper()}: {fault['msg']}") from None
+    upgrade_plugin(workspace.database)
+    if not nonebot.load_plugin(PLUGIN):
+        raise _refusal("The plugin did not load: the log above says why")
+    import_module(f"{PLUGIN}.standalone").take_over(workspace)
+
+
+def _fixed_options(workspace: "Workspace") -> dict[str, Any]:
+    from sqlalchemy.ext.asyncio import create_async_engine
+
+    from chattodo.database.engine import LOCK_WAIT_SECONDS
+
+    database, folder = workspace.database, workspace.settings.data_dir / "bot"
+    backend = database.url.get_backend_name()
+    url = database.url.set(drivername=f"{backend}+{ASYNC_DRIVERS.get(backend, 'aiomysql')}")
+    options = {"connect_args": {"timeout": LOCK_WAIT_SECONDS}} if database.path else {"pool_pre_ping": True}
+    return {
+        "driver": "~fastapi+~httpx+~websockets",
+        "sqlalchemy_database_url": create_async_engine(url, hide_parameters=True, max_overflow=32, **options),
+        # With false, nonebot_plugin_orm would sync the schema and remove the migration's stamp.
+        "alembic_startup_check": True,
+        # Or it would run the migrations of whatever project the working directory holds.
+        "alembic_script_location": _orm_template(),
+        "alembic_version_locations": folder / "versions",
+        # A group's admin who is demoted stops being one at once.
+        "uninfo_cache": False,
+        **{f"localstore_{kind}_dir": folder / kind for kind in ("cache", "config", "data")},
+    }
+
+
+def _orm_template() -> str:
+    spec = find_spec("nonebot_plugin_orm")
+    assert spec
+    assert spec.submodule_search_locations
+    return f"{spec.submodule_search_locations[0]}/templates/generic"
+
+
+def _add_adapters(telegram: bool, console: bool) -> None:
+    import nonebot
+    from nonebot.adapters.onebot import v11
+
+    driver = nonebot.get_driver()
+    driver.register_adapter(v11.Adapter)
+    onebot, host = nonebot.get_adapter(v11.Adapter).onebot_config, driver.config.host
+    if not host.is_loopback and not onebot.onebot_access_token:
+        raise _refusal(f"Anyone who can reach {host} could speak as any user: set ONEBOT_ACCESS_TOKEN, or unset HOST")
+    # The adapter also takes events by HTTP POST, where it checks the secret and never the token.
+    onebot.onebot_secret = onebot.onebot_secret or secrets.token_hex()
+    if telegram:
+        from nonebot.adapters.telegram import Adapter as Telegram
+        from nonebot.adapters.telegram.config import AdapterConfig
+
+        # This adapter reads only the dotenv files by itself.
+        bots = nonebot.get_plugin_config(AdapterConfig).telegram_bots
+        if not bots:
+            raise _refusal('--telegram needs a bot: set TELEGRAM_BOTS=[{"token": "…"}]')
+        setattr(driver.config, "telegram_bots", bots)  # noqa: B010
+        driver.register_adapter(Telegram)
+    if console:
+        from nonebot.adapters.console import Adapter as Console
+
+        driver.register_adapter(Console)
+
+
+def _refusal(message: str) -> BoardError:
+    return BoardError("invalid_settings", message)

@@ -1,0 +1,152 @@
+"""A chat's board, with the rights that the chat lends. All of this blocks: call it in a thread."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any, TypeVar
+
+from sqlalchemy import bindparam, select
+
+from chattodo.board import LATEST, BoardError, Caller
+from chattodo.board.access import Need
+from chattodo.board.naming import find
+from chattodo.board.shapes import Node, SmallReply
+from chattodo.database.prepared import Prepared
+from chattodo.database.transaction import Transaction
+from chattodo.schema.boards import changes, nodes
+from nonebot_plugin_chattodo.parsing import number_of, unquoted
+from nonebot_plugin_chattodo.replies import Refusal
+from nonebot_plugin_chattodo.repositories.bindings import Bound
+from nonebot_plugin_chattodo.runtime import runtime
+
+T = TypeVar("T")
+
+# A node's number is its place in the board's insertion order, from 1. The store never gives a place to a second node.
+_ON_BOARD = nodes.c.board_id == bindparam("board")
+_NUMBER = Prepared(select(nodes.c.seq).where(_ON_BOARD, nodes.c.id == bindparam("id")))
+_NUMBERED = Prepared(select(nodes.c.id).where(_ON_BOARD, nodes.c.seq == bindparam("seq")))
+_ROOTS = select(nodes.c.id).where(_ON_BOARD, nodes.c.parent_id.is_(None)).limit(2)
+_undo = changes.alias()
+_UNDONE = (
+    select(changes.c.client_id)
+    .join(_undo, (_undo.c.board_id == changes.c.board_id) & (_undo.c.target == changes.c.revision))
+    .where(_undo.c.board_id == bindparam("board"), _undo.c.revision == bindparam("revision"))
+)
+
+
+@dataclass(frozen=True)
+class Speaker:
+    person: str
+    email: str | None
+    request_id: str
+
+
+class ChatBoard:
+    """Reads as the account that bound the chat. A group's binding holds only while that account owns the board."""
+
+    def __init__(self, transaction: Transaction, bound: Bound) -> None:
+        self.id = bound.board_id
+        self.bound = bound
+        self.store = runtime.workspace.boards
+        self.reader = Caller(bound.bound_by, "propose", self.id)
+        self._transaction = transaction
+        if not may(bound.bound_by, self.id, "read" if bound.private else "manage"):
+            raise Refusal("binding_lapsed")
+
+    def title(self) -> str:
+        return self.store.info(self.id, self.reader)["title"]
+
+    def nodes(self) -> list[Node]:
+        return self.store.get(self.id, self.reader)["nodes"]
+
+    def ready(self) -> list[Node]:
+        return self.store.ready(self.id, self.reader)
+
+    def number(self, node_id: str) -> int | None:
+        row = self._transaction.first(_NUMBER, board=self.id, id=node_id)
+        return row[0] + 1 if row else None
+
+    def only_root(self) -> str | None:
+        roots = self._transaction.execute(_ROOTS, {"board": self.id}).scalars().all()
+        return roots[0] if len(roots) == 1 else None
+
+    def find(self, name: str) -> Node:
+        if (number := number_of(name)) is not None:
+            row = self._transaction.first(_NUMBERED, board=self.id, seq=number - 1)
+            if not row:
+                raise Refusal("no_such_number", number=number)
+            return self.store.nodes(self.id, self.reader, [row[0]])[row[0]]
+        try:
+            return find(self.nodes(), unquoted(name))
+        except BoardError as error:
+            if error.code != "ambiguous":
+                raise Refusal("no_such_node", name=name) from None
+            found = [(self.number(each["id"]), each["title"]) for each in error.details["candidates"]]
+            raise Refusal("ambiguous_node", name=name, count=error.details["count"], candidates=found) from None
+
+    def editor(self, speaker: Speaker) -> "Editor":
+        """A linked editor writes as themselves. Where the owner has opened the board, anyone else writes as a guest."""
+        if speaker.email and may(speaker.email, self.id, "write"):
+            return Editor(self, speaker, speaker.email, guest=False)
+        if self.bound.open_to_all:
+            return Editor(self, speaker, self.bound.bound_by, guest=True)
+        raise Refusal("not_an_editor" if speaker.email else "link_to_write")
+
+    def undone_client(self, undo_revision: int) -> str | None:
+        return self._transaction.execute(_UNDONE, {"board": self.id, "revision": undo_revision}).scalar()
+
+
+class Editor:
+    def __init__(self, board: ChatBoard, speaker: Speaker, email: str, *, guest: bool) -> None:
+        self.board = board
+        self.caller = Caller(email, "write", board.id)
+        self._request_id = speaker.request_id
+        self._actor = f"guest {speaker.person}"[:64] if guest else "user"
+        self._guest_id = f"guest-{sha256(speaker.person.encode()).hexdigest()[:32]}" if guest else None
+
+    def mutate(self, operations: Iterable[Any], *, confirmed_at: int | None = None) -> SmallReply:
+        """`confirmed_at` is the revision at which a deletion was shown. A branch that has changed since is kept."""
+        return self.board.store.mutate(
+            self.board.id,
+            self.caller,
+            LATEST if confirmed_at is None else confirmed_at,
+            self._request_id,
+            list(operations),
+            actor=self._actor,
+            confirm_destructive=confirmed_at is not None,
+            minimal=True,
+            rebase=confirmed_at is not None,
+            client_id=self._guest_id,
+        )
+
+    def undo(self) -> SmallReply:
+        board = self.board
+        reply = board.store.undo(
+            board.id, self.caller, LATEST, self._request_id, minimal=True, client_id=self._guest_id
+        )
+        # Guests share the owner's undo stack. Raising here rolls the undo back.
+        if self._guest_id and reply["change"] and board.undone_client(reply["change"]["revision"]) != self._guest_id:
+            raise Refusal("not_your_change")
+        return reply
+
+
+def may(email: str, board_id: str, need: Need) -> bool:
+    """Whether the account is enabled, and the workspace allows it this."""
+    workspace = runtime.workspace
+    try:
+        workspace.boards.authorize(board_id, email, need)
+    except BoardError as error:
+        if error.status not in (403, 404):
+            raise
+        return False
+    return workspace.accounts.is_active(email)
+
+
+def reading(bound: Bound, work: Callable[[ChatBoard], T]) -> T:
+    with runtime.workspace.database.read() as transaction:
+        return work(ChatBoard(transaction, bound))
+
+
+def writing(bound: Bound, speaker: Speaker, work: Callable[[Editor], T]) -> T:
+    """Checks, names and edits in one transaction."""
+    return runtime.workspace.database.transact(lambda transaction: work(ChatBoard(transaction, bound).editor(speaker)))

@@ -1,0 +1,90 @@
+"""Commands that tie people to accounts, and chats to boards."""
+
+from contextlib import suppress
+
+from chattodo.board import BoardError
+from chattodo.board.naming import find
+from chattodo.board.shapes import BoardInfo
+from nonebot_plugin_chattodo.chat_board import may
+from nonebot_plugin_chattodo.commands.call import Call
+from nonebot_plugin_chattodo.parsing import unquoted
+from nonebot_plugin_chattodo.rendering import with_more
+from nonebot_plugin_chattodo.replies import Refusal, short
+from nonebot_plugin_chattodo.repositories import bindings, identities
+from nonebot_plugin_chattodo.runtime import in_thread, runtime
+
+
+async def link(call: Call) -> str:
+    origin, redeem = call.origin, runtime.workspace.link_codes.redeem
+    if not origin.private:
+        if code := call.command.argument.strip():
+            with suppress(BoardError):  # The whole group has seen it, so spend it.
+                await in_thread(redeem, code, origin.person)
+        raise Refusal("link_in_private")
+    email = await in_thread(redeem, call.argument.strip(), origin.person)
+    if email != call.standing.email:
+        await bindings.unbind(call.session, origin.chat)
+    await identities.link(call.session, origin.person, email)
+    return call.say("linked", email=email)
+
+
+async def unlink(call: Call) -> str:
+    if not call.standing.email:
+        raise Refusal("not_linked")
+    await identities.unlink(call.session, call.origin.person)
+    await bindings.unbind(call.session, call.origin.private_chat)
+    return call.say("unlinked")
+
+
+async def use(call: Call) -> str:
+    name, private = call.command.argument.strip(), call.origin.private
+    if not name and not private:
+        raise call.misuse()
+    email = await call.account()
+    boards = await in_thread(runtime.workspace.boards.list, email)
+    if not name:
+        lines = [f"{short(board['title'])} · {board['id']}" for board in boards[: runtime.preferences.page_size]]
+        return (
+            call.say("your_boards", boards=with_more(call.say, lines, len(boards))) if boards else call.say("no_boards")
+        )
+    board = _find_board(boards, name, private)
+    if not private and not await in_thread(may, email, board["id"], "manage"):
+        raise Refusal("owner_only")
+    await bindings.bind(call.session, call.origin.chat, board["id"], email, private=private)
+    return call.say("using" if private else "group_using", board=short(board["title"]))
+
+
+def _find_board(boards: list[BoardInfo], name: str, private: bool) -> BoardInfo:
+    try:
+        return find(boards, unquoted(name), "board")
+    except BoardError as error:
+        if error.code != "ambiguous":
+            raise Refusal("no_such_board", name=name) from None
+        if not private:  # The group has no right to the titles of the other boards.
+            raise Refusal("ambiguous_board_in_group", name=name) from None
+        found = [(each["id"], each["title"]) for each in error.details["candidates"]]
+        raise Refusal("ambiguous_board", name=name, count=error.details["count"], candidates=found) from None
+
+
+async def leave(call: Call) -> str:
+    bound = call.bound
+    # A binding that has lapsed has no owner left to end it.
+    if not bound.private and await in_thread(may, bound.bound_by, bound.board_id, "manage"):
+        await _require_owner(call)
+    await bindings.unbind(call.session, call.origin.chat)
+    return call.say("left")
+
+
+async def set_open(call: Call) -> str:
+    if call.origin.private:
+        raise Refusal("groups_only")
+    await call.read(lambda _: None)
+    await _require_owner(call)
+    opening = call.command.verb == "open"
+    await bindings.change(call.session, call.origin.chat, open_to_all=opening)
+    return call.say("opened" if opening else "closed")
+
+
+async def _require_owner(call: Call) -> None:
+    if not await in_thread(may, await call.account(), call.bound.board_id, "manage"):
+        raise Refusal("owner_only")

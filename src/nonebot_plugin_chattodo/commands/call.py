@@ -1,0 +1,85 @@
+"""One command, as its function sees it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import TypeVar
+from zoneinfo import ZoneInfo
+
+from nonebot.adapters import Bot, Event
+
+from nonebot_plugin_chattodo.chat_board import ChatBoard, Editor, Speaker, reading, writing
+from nonebot_plugin_chattodo.origin import Mention, Origin
+from nonebot_plugin_chattodo.parsing import Command
+from nonebot_plugin_chattodo.replies import Refusal, Voice
+from nonebot_plugin_chattodo.repositories import Session
+from nonebot_plugin_chattodo.repositories.bindings import Bound
+from nonebot_plugin_chattodo.repositories.standing import Standing
+from nonebot_plugin_chattodo.runtime import in_thread, runtime
+
+T = TypeVar("T")
+
+
+@dataclass
+class Call:
+    """A function that writes through `session` does so last: on one SQLite file, its write would block the boards."""
+
+    bot: Bot
+    event: Event
+    session: Session
+    origin: Origin
+    command: Command
+    mentions: list[Mention]
+    key: str
+    standing: Standing
+    say: Voice
+
+    @property
+    def argument(self) -> str:
+        """What follows the command's name, which must be something."""
+        if not self.command.argument.strip():
+            raise self.misuse()
+        return self.command.argument
+
+    def misuse(self) -> Refusal:
+        return Refusal(f"usage_{self.command.verb}")
+
+    @property
+    def bound(self) -> Bound:
+        if not self.standing.bound:
+            raise Refusal("no_board")
+        return self.standing.bound
+
+    @property
+    def speaker(self) -> Speaker:
+        return Speaker(self.origin.person, self.standing.email, self.key)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return runtime.zone(self.standing.bound.timezone if self.standing.bound else None)
+
+    @property
+    def today(self) -> date:
+        return datetime.now(self.zone).date()
+
+    async def account(self) -> str:
+        """The speaker's linked account."""
+        email = self.standing.email
+        if not email:
+            raise Refusal("link_first")
+        if not await in_thread(runtime.workspace.accounts.is_active, email):
+            raise Refusal("account_disabled")
+        return email
+
+    async def read(self, work: Callable[[ChatBoard], T]) -> T:
+        return await in_thread(reading, self.bound, work)
+
+    async def write(self, work: Callable[[Editor], T]) -> T:
+        return await in_thread(writing, self.bound, self.speaker, work)
+
+    def split_mention(self) -> tuple[Mention | None, str]:
+        """The last mention, and the argument without it."""
+        if not self.mentions:
+            return None, self.argument
+        before, _, after = self.argument.rpartition(self.mentions[-1].text)
+        return self.mentions[-1], f"{before} {after}".strip()

@@ -1,0 +1,69 @@
+"""Commands that only read."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from chattodo.board.shapes import Node
+from chattodo.board.tree import walk
+from nonebot_plugin_chattodo.chat_board import ChatBoard
+from nonebot_plugin_chattodo.commands.call import Call
+from nonebot_plugin_chattodo.parsing import name_and_page
+from nonebot_plugin_chattodo.rendering import line
+from nonebot_plugin_chattodo.replies import Refusal, short
+from nonebot_plugin_chattodo.runtime import runtime
+
+NOTE_LENGTH = 300
+
+
+async def guide(call: Call) -> str:
+    return call.say("help")
+
+
+async def unknown(call: Call) -> str:
+    raise Refusal("unknown_command")
+
+
+async def show(call: Call) -> str:
+    name, page = name_and_page(call.command.argument)
+
+    def work(board: ChatBoard) -> str:
+        top = board.find(name) if name else None
+        rows = list(walk(board.nodes(), top["id"] if top else None))
+        completed = sum(node["status"] == "completed" for _, node in rows)
+        heading = call.say("board_heading", board=short(board.title()), done=completed, count=len(rows))
+        if not rows:
+            return f"{heading}\n{call.say('empty_board')}"
+        lines = _page(call, board, rows, page, "next_page", node=f"{board.number(top['id'])} " if top else "")
+        if top and top["body"].strip() and page == 1:
+            lines.insert(1, f"  > {short(top['body'], NOTE_LENGTH)}")
+        return "\n".join([heading, *lines])
+
+    return await call.read(work)
+
+
+async def ready(call: Call) -> str:
+    rest, page = name_and_page(call.command.argument)
+    if rest:
+        raise call.misuse()
+
+    def work(board: ChatBoard) -> str:
+        if not (rows := [(0, node) for node in board.ready()]):
+            return call.say("nothing_ready")
+        return "\n".join([call.say("ready", count=len(rows)), *_page(call, board, rows, page, "next_ready_page")])
+
+    return await call.read(work)
+
+
+def _page(
+    call: Call, board: ChatBoard, rows: Sequence[tuple[int, Node]], page: int, onward: str, node: str = ""
+) -> list[str]:
+    size = runtime.preferences.page_size
+    pages = ceil(len(rows) / size)
+    if not 1 <= page <= pages:
+        raise Refusal("no_such_page", pages=pages)
+    lines = [line(board, each, depth) for depth, each in rows[(page - 1) * size : page * size]]
+    if pages > 1:
+        lines.append(
+            call.say(onward if page < pages else "last_page", page=page, pages=pages, node=node, then=page + 1)
+        )
+    return lines

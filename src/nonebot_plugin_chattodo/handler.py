@@ -1,0 +1,135 @@
+"""The one matcher: it admits a message, runs its command, commits, and replies."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from functools import wraps
+from typing import Any
+from weakref import WeakValueDictionary
+
+from nonebot import logger, on_message
+from nonebot.adapters import Bot, Event
+from nonebot.typing import T_State
+from nonebot_plugin_orm import async_scoped_session
+from sqlalchemy.exc import SQLAlchemyError
+
+from chattodo.board import BoardError
+from chattodo.board.repair import repair_text
+from chattodo.database.errors import DatabaseError
+from nonebot_plugin_chattodo.commands import COMMANDS, READING
+from nonebot_plugin_chattodo.commands.call import Call
+from nonebot_plugin_chattodo.commands.moderation import is_admin
+from nonebot_plugin_chattodo.models import AuditRecord, StoredMessage
+from nonebot_plugin_chattodo.origin import Origin, text_and_mentions
+from nonebot_plugin_chattodo.parsing import Command, addressed
+from nonebot_plugin_chattodo.replies import Refusal, Voice
+from nonebot_plugin_chattodo.repositories import standing
+from nonebot_plugin_chattodo.runtime import runtime
+from nonebot_plugin_chattodo.sending import send
+from nonebot_plugin_chattodo.services import message_store
+
+OUTAGES = (DatabaseError, SQLAlchemyError, OSError)
+
+# A chat's commands run in the order in which they came.
+_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+
+def _command_in(bot: Bot, text: str) -> Command | None:
+    return addressed(text, bot.config.command_start, vars(bot).get("username"))
+
+
+async def is_for_us(bot: Bot, event: Event) -> bool:
+    try:
+        return bool(_command_in(bot, event.get_plaintext())) and event.get_user_id() != bot.self_id
+    except ValueError:  # A channel's post has no sender.
+        return False
+
+
+def _voice(command: Command, chosen: str | None) -> Voice:
+    language = chosen or runtime.preferences.language
+    return Voice(language if language != "auto" else "zh" if command.chinese else "en")
+
+
+def admitted(handler: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[None]]:
+    """The permission wrapper. It drops a repeated message and a blocked sender, and gives the rest a `Call`."""
+
+    @wraps(handler)  # NoneBot reads the wrapped signature to know what to inject.
+    async def wrapper(**kwargs: Any) -> None:
+        bot, event, session, state = (kwargs[name] for name in ("bot", "event", "session", "state"))
+        text, mentions = text_and_mentions(bot, event)
+        # A message that begins by mentioning someone else is for them.
+        if not (command := _command_in(bot, repair_text(text))):
+            return
+        origin = Origin.of(bot, event)
+        key = origin.key_of(command.for_the_record())
+        if key in message_store.in_flight:
+            return
+        message_store.in_flight.add(key)
+        reply = call = None
+        try:
+            async with AsyncExitStack() as turn:
+                await turn.enter_async_context(_turns.setdefault(origin.chat, asyncio.Lock()))
+                known = await standing.of(session, origin, key)
+                await session.commit()  # Gives the connection back before anything slow.
+                say = _voice(command, known.bound.language if known.bound else None)
+                candidate = Call(bot, event, session, origin, command, mentions, key, known, say)
+                if known.seen or (known.blocked and not await is_admin(candidate)):
+                    return
+                if command.verb == "ask":
+                    await turn.aclose()  # The chat goes on while the model thinks.
+                call = state["call"] = candidate
+                await handler(**kwargs)
+                reply = state["reply"]
+        except (*OUTAGES, BoardError):
+            logger.exception("Could not look up the sender of a command")
+            reply = _voice(command, None)("storage_unavailable")
+        finally:
+            if call:
+                message_store.keep(
+                    StoredMessage, id=key, chat=origin.chat, person=origin.person, text=command.for_the_record()
+                )
+            else:
+                message_store.in_flight.discard(key)
+        if reply:
+            await send(bot, event, reply)
+
+    return wrapper
+
+
+todo = on_message(rule=is_for_us, priority=10, block=True)
+
+
+@todo.handle()
+@admitted
+async def handle(bot: Bot, event: Event, session: async_scoped_session, state: T_State) -> None:
+    call: Call = state["call"]
+    try:
+        state["reply"], outcome = await COMMANDS[call.command.verb](call), "ok"
+        await session.commit()
+    except Exception as error:
+        await session.rollback()
+        state["reply"], outcome = _explain(call.say, error)
+    if call.command.verb not in READING:
+        origin, bound = call.origin, call.standing.bound
+        message_store.keep(
+            AuditRecord,
+            id=call.key,
+            chat=origin.chat,
+            person=origin.person,
+            email=call.standing.email,
+            command=call.command.verb,
+            board_id=bound.board_id if bound else None,
+            outcome=outcome,
+        )
+
+
+def _explain(say: Voice, error: Exception) -> tuple[str | None, str]:
+    """The reply to a command that failed, and the outcome for the audit log."""
+    if isinstance(error, Refusal):
+        return say.refusal(error), error.key
+    if isinstance(error, BoardError):
+        # The board has this message's receipt: it came before, and the process died before it was stored.
+        return None if error.code == "idempotency_conflict" else say.error(error), error.code
+    logger.opt(exception=error).error("A command failed")
+    key = "storage_unavailable" if isinstance(error, OUTAGES) else "failed"
+    return say(key), key

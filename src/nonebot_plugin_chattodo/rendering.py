@@ -1,0 +1,38 @@
+"""Nodes as lines of a chat message."""
+
+from collections.abc import Sequence
+
+from chattodo.board.shapes import Node, SmallReply
+from nonebot_plugin_chattodo.chat_board import ChatBoard
+from nonebot_plugin_chattodo.replies import Voice, short
+from nonebot_plugin_chattodo.runtime import runtime
+
+FINISHED = ("completed", "cancelled")
+MARKS = {"pending": "○", "in_progress": "◐", "completed": "✓", "cancelled": "✗"}
+DEEPEST_INDENT = 8
+
+
+def label(board: ChatBoard, node: Node) -> str:
+    number = board.number(node["id"])
+    return f"#{number} {short(node['title'])}" if number else short(node["title"])
+
+
+def line(board: ChatBoard, node: Node, depth: int = 0) -> str:
+    details = "".join(f" · {short(value)}" for value in (node.get("due"), node.get("assignee")) if value)
+    return f"{'  ' * min(depth, DEEPEST_INDENT)}{MARKS[node['status']]} {label(board, node)}{details}"
+
+
+def with_more(say: Voice, lines: list[str], total: int) -> str:
+    return "\n".join([*lines, say("more", count=total - len(lines))] if total > len(lines) else lines)
+
+
+def listing(board: ChatBoard, say: Voice, nodes: Sequence[Node], size: int) -> str:
+    return with_more(say, [line(board, node) for node in nodes[:size]], len(nodes))
+
+
+def changed(board: ChatBoard, say: Voice, heading: str, reply: SmallReply) -> str:
+    """What an edit did: its counts, then the nodes that it left changed."""
+    if not (change := reply["change"]):
+        return say("unchanged")
+    lines = listing(board, say, reply["delta"]["upserted"], runtime.preferences.page_size)
+    return f"{say(heading, **change['counts'])}\n{lines}".rstrip()

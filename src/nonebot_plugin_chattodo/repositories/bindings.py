@@ -1,0 +1,36 @@
+from typing import NamedTuple
+
+from chattodo.database import orm_crud
+from nonebot_plugin_chattodo.models import Binding, Job, Question
+from nonebot_plugin_chattodo.repositories import Session
+
+
+class Bound(NamedTuple):
+    """A binding's values, which unlike a model stay readable after a commit and in other threads."""
+
+    board_id: str
+    bound_by: str
+    private: bool
+    open_to_all: bool
+    language: str | None
+    timezone: str | None
+
+
+async def get(session: Session, chat: str) -> Bound | None:
+    binding = await orm_crud.get_one(session, Binding, {"chat": chat})
+    return Bound(*(getattr(binding, field) for field in Bound._fields)) if binding else None
+
+
+async def bind(session: Session, chat: str, board_id: str, bound_by: str, *, private: bool) -> None:
+    """The chat keeps its language, time zone and digest. A board always starts closed to unlinked members."""
+    values = {"board_id": board_id, "bound_by": bound_by, "private": private, "open_to_all": False}
+    await orm_crud.upsert(session, Binding, {"chat": chat, **values}, conflict_fields=["chat"], update_values=values)
+
+
+async def change(session: Session, chat: str, **values: str | bool | None) -> None:
+    await orm_crud.update(session, Binding, {"chat": chat}, values)
+
+
+async def unbind(session: Session, chat: str) -> None:
+    for model in (Binding, Job, Question):
+        await orm_crud.delete(session, model, {"chat": chat})

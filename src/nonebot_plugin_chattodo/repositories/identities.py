@@ -1,0 +1,17 @@
+from chattodo.database import orm_crud, utc_now
+from nonebot_plugin_chattodo.models import Identity
+from nonebot_plugin_chattodo.repositories import Session
+
+
+async def link(session: Session, person: str, email: str) -> None:
+    values = {"person": person, "email": email, "linked_at": utc_now()}
+    await orm_crud.upsert(session, Identity, values, conflict_fields=["person"])
+
+
+async def unlink(session: Session, person: str) -> None:
+    await orm_crud.delete(session, Identity, {"person": person})
+
+
+async def email_of(session: Session, person: str) -> str | None:
+    identity = await orm_crud.get_one(session, Identity, {"person": person})
+    return identity.email if identity else None

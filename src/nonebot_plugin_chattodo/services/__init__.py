@@ -1,0 +1,1 @@
+"""Work that runs outside a handler, in sessions of its own."""

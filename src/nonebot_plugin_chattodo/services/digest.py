@@ -1,0 +1,86 @@
+"""Sends each chat's daily summary. The jobs are rows, so they outlive the process and two bots can share them."""
+
+import asyncio
+import json
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from nonebot import get_bots, logger
+from nonebot.adapters import Bot
+from nonebot_plugin_alconna import Target
+from nonebot_plugin_orm import get_session
+
+from chattodo.board import BoardError
+from chattodo.board.tree import walk
+from chattodo.database import utc_now
+from nonebot_plugin_chattodo.chat_board import ChatBoard, reading
+from nonebot_plugin_chattodo.rendering import FINISHED, listing
+from nonebot_plugin_chattodo.replies import Refusal, Voice, short
+from nonebot_plugin_chattodo.repositories import bindings, jobs
+from nonebot_plugin_chattodo.runtime import in_thread, runtime
+from nonebot_plugin_chattodo.sending import send
+
+# A digest that was missed by longer than this, while the bot was away, is left out: the next is nearer.
+LATEST_DELAY = timedelta(hours=12)
+
+
+def next_run(time_of_day: str, zone: ZoneInfo, after: datetime) -> datetime:
+    """Once a day, also where clocks change: a repeated time runs the first time, a skipped one after the jump."""
+    today = after.astimezone(zone).date()
+    days = (today + timedelta(days=ahead) for ahead in range(3))
+    runs = (datetime.combine(day, time.fromisoformat(time_of_day), zone).astimezone(UTC) for day in days)
+    return next(run for run in runs if run > after)
+
+
+async def send_due() -> None:
+    async with get_session() as session:
+        due = await jobs.due(session, utc_now())
+    deliveries = []
+    for job in due:
+        target = Target.load(json.loads(job.target))
+        if (bot := get_bots().get(target.self_id or "")) and (text := await _claim(job)):
+            deliveries.append(asyncio.create_task(_deliver(bot, target, text, job.chat)))
+    await asyncio.gather(*deliveries)
+
+
+async def _claim(job: jobs.Digest) -> str | None:
+    """The text to send, if this run is ours. The claim commits before the sending, so a digest never comes twice."""
+    async with get_session() as session:
+        bound = await bindings.get(session, job.chat)
+        await session.commit()
+        now, zone, text = utc_now(), runtime.zone(bound.timezone if bound else None), None
+        is_recent = next_run(job.time_of_day, zone, now - LATEST_DELAY) <= now or now - job.next_run_at < LATEST_DELAY
+        if bound and is_recent:
+            say, today = Voice(bound.language or job.language), now.astimezone(zone).date()
+            try:
+                text = await in_thread(reading, bound, lambda board: summary(board, say, today))
+            except Refusal:
+                logger.warning("No digest for {}: its board is no longer available to it", job.chat)
+            except BoardError as error:
+                logger.warning("The digest for {} must wait: {}", job.chat, error.message)
+                return None
+        is_ours = await jobs.advance(session, job, next_run(job.time_of_day, zone, now))
+        await session.commit()
+    return text if is_ours else None
+
+
+async def _deliver(bot: Bot, target: Target, text: str, chat: str) -> None:
+    try:
+        await send(bot, target, text)
+    except Exception:  # Each adapter has errors of its own, and one chat's must not end the others' digests.
+        logger.exception("Could not send the digest to {}", chat)
+
+
+def summary(board: ChatBoard, say: Voice, today: date) -> str:
+    day = today.isoformat()
+    dated = [node for _, node in walk(board.nodes()) if "due" in node and node["status"] not in FINISHED]
+    sections = {
+        "overdue": sorted((node for node in dated if node["due"] < day), key=lambda node: node["due"]),
+        "due_today": [node for node in dated if node["due"] == day],
+        "ready": [node for node in board.ready() if node.get("due", "9") > day],
+    }
+    size = max(runtime.preferences.page_size // 2, 1)
+    parts = [
+        f"{say(key, count=len(nodes))}\n{listing(board, say, nodes, size)}" for key, nodes in sections.items() if nodes
+    ]
+    return "\n".join([say("digest_heading", board=short(board.title()), day=day), *(parts or [say("nothing_ready")])])
