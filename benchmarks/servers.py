@@ -123,6 +123,6 @@ def our_server(workers: int = 1, **settings: str) -> Iterator[Server]:
 
 
 @contextmanager
-def peer_server() -> Iterator[Server]:
-    with _running([peer_python(), "-c", PEER_PROGRAM], {}) as server:
+def peer_server(**settings: str) -> Iterator[Server]:
+    with _running([peer_python(), "-c", PEER_PROGRAM], settings) as server:
         yield server

@@ -40,6 +40,7 @@ def create_app(settings: Settings) -> FastAPI:
         middleware=[Middleware(SecurityHeaders)],
         exception_handlers=errors.HANDLERS,
         openapi_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.openapi = partial(openapi.describe, app)  # type: ignore[method-assign]
     app.state.workspace, app.state.live = workspace, live

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Header, Path, Request
+from fastapi import Depends, Path, Request
 
 from chattodo.board import BoardStore, Caller
 from chattodo.board.fields import ID
@@ -33,8 +33,8 @@ def admin_caller(request: Request) -> Caller:
     return caller
 
 
-def wants_minimal(prefer: Annotated[str, Header(description="`return=minimal` asks for a small reply.")] = "") -> bool:
-    return "return=minimal" in prefer.lower().replace(" ", "").replace('"', "")
+def wants_minimal(request: Request) -> bool:
+    return "return=minimal" in request.headers.get("prefer", "").lower().replace(" ", "").replace('"', "")
 
 
 GUARDS = (any_caller, logged_in_caller, admin_caller)

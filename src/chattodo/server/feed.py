@@ -47,7 +47,8 @@ def collect(workspace: Workspace, readers: Sequence[Reader]) -> list[Batch]:
         known: dict[tuple[object, ...], tuple[bytes, Position | None]] = {}
 
         def batch(reader: Reader) -> Batch:
-            events, positions = [], {}
+            events = []
+            positions: dict[str, Position] = {}
             for board_id, position in reader.positions.items():
                 pulse = pulses.get(board_id)
                 if position == pulse:

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from starlette.responses import Response
 
 from chattodo import __version__
-from chattodo.server.dependencies import any_caller
+from chattodo.server.dependencies import any_caller, wants_minimal
 from chattodo.server.errors import Envelope
 from chattodo.server.identity import COOKIE
 from chattodo.server.page import MEDIA_TYPES
@@ -22,6 +22,12 @@ Send a personal token as `Authorization: Bearer …`. Or log in, keep the cookie
 SECURITY_SCHEMES = {
     "session": {"type": "apiKey", "in": "cookie", "name": COOKIE},
     "token": {"type": "http", "scheme": "bearer"},
+}
+PREFER = {
+    "name": "Prefer",
+    "in": "header",
+    "description": "Asks for a small reply, without the board.",
+    "schema": {"type": "string", "enum": ["return=minimal"]},
 }
 REFUSAL = {
     "description": "A refusal",
@@ -70,6 +76,8 @@ def describe(app: FastAPI) -> dict[str, Any]:
                 operation = document["paths"][route.path_format][method.lower()]
                 operation["responses"].pop("422", None)
                 operation["responses"] |= {"4XX": REFUSAL, "5XX": REFUSAL}
+                if any(each.call is wants_minimal for each in route.dependant.dependencies):
+                    operation["parameters"].append(PREFER)
                 if route.guard:
                     operation["security"] = [{"session": []}, *([{"token": []}] if route.guard is any_caller else [])]
     schemas = document["components"]["schemas"]

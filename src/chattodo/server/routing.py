@@ -129,7 +129,9 @@ def _solve(dependant: Dependant, request: Request) -> dict[str, Any]:
         assert each.call
         assert each.name
         values[each.name] = each.call(**_solve(each, request))
-    if dependant.path_params:
+    if all(field.field_info.annotation is str and not field.field_info.metadata for field in dependant.path_params):
+        values |= {field.name: request.path_params[field.name] for field in dependant.path_params}
+    else:
         values |= _valid(*request_params_to_args(dependant.path_params, request.path_params))
     if dependant.query_params:
         values |= _valid(*request_params_to_args(dependant.query_params, request.query_params))

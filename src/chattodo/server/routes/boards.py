@@ -7,7 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from chattodo.board.limits import HISTORY_PAGE, MAX_BOARD_BYTES
-from chattodo.board.shapes import BoardInfo, Change, Edited, SmallReply
+from chattodo.board.shapes import Board, BoardInfo, Change, Edited, SmallReply
 from chattodo.errors import BoardError
 from chattodo.server.bodies import Body, Confirmation, Documented, RequestId, Revision
 from chattodo.server.dependencies import BoardId, Space, Store, WantsMinimal, Who
@@ -57,7 +57,9 @@ class InfoReply(TypedDict):
     board: BoardInfo
 
 
-class EditReply(Edited):
+class EditReply(TypedDict):
+    board: Board
+    change: Change | None
     proposal: NotRequired[
         Annotated[dict[str, Any], Field(description="A `propose` token's edit that awaits a person.")]
     ]
