@@ -53,11 +53,10 @@ def folder(tmp_path):
     return write_folder(tmp_path / "todo #1")
 
 
-@pytest.fixture(params=["in place", "elsewhere"])
-def url(request, folder, database_url, database_server):
+@pytest.fixture(params=[pytest.param("in place", marks=pytest.mark.engines("sqlite")), "elsewhere"])
+def url(request, folder, database_url):
     """The folder's own file, as with no settings, or a configured database."""
-    in_place = request.param == "in place" and database_server.backend == "sqlite"
-    return str(folder / "boards.sqlite3") if in_place else database_url
+    return str(folder / "boards.sqlite3") if request.param == "in place" else database_url
 
 
 @pytest.fixture
