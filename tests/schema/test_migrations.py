@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -155,19 +156,18 @@ def test_kills_while_copying_and_rolling_back_leave_the_old_release_able_to_star
     before = contents(filled_url)
     for statement in ("INSERT INTO chattodo_saved_2", "UPDATE chattodo_boards", "DROP TABLE IF EXISTS `chattodo_nodes"):
         kill_after(statement, "db", "upgrade", env=later_release.env(filled_url))
-    # The old release does not know the new table; it is in the saved list all the same.
     with closing(Database(prepared(filled_url))) as database:
         check(database)
     assert (contents(filled_url), table_names(filled_url)) == (before, TABLES)
 
 
 def test_a_failing_migration_changes_nothing_and_says_why(filled_url, tmp_path):
-    release = Release(tmp_path, CHANGES).write_migration(then=f'{DATA_STEP}    op.execute("DELETE FROM nowhere")\n')
+    clash = '    op.execute("INSERT INTO chattodo_boards SELECT * FROM chattodo_boards")\n'
+    release = Release(tmp_path, CHANGES).write_migration(then=DATA_STEP + clash)
     before = contents(filled_url)
     result = release.run("db", "upgrade", url=filled_url)
     assert result.returncode == 1
-    assert "stay as they were" in result.stderr.splitlines()[-1]
-    assert "nowhere" in result.stderr.splitlines()[-1]
+    assert re.search(r"stay as they were: .*(UNIQUE|[Dd]uplicate)", result.stderr.splitlines()[-1])
     assert (contents(filled_url), table_names(filled_url)) == (before, TABLES)
     with closing(Database(filled_url)) as database:
         check(database)

@@ -9,9 +9,9 @@ from pathlib import Path
 KILLED = 137
 
 
-def kill_after(statement, *arguments, env, occurrence=1):
+def kill_after(statement, *arguments, env):
     """`statement` is a regular expression. Fails unless the command reached it."""
-    command = [sys.executable, str(Path(__file__)), statement, str(occurrence), *map(str, arguments)]
+    command = [sys.executable, str(Path(__file__)), statement, *map(str, arguments)]
     result = subprocess.run(command, env=os.environ | env, capture_output=True, text=True, check=False)
     assert result.returncode == KILLED, result.stderr
 
@@ -22,13 +22,12 @@ if __name__ == "__main__":
 
     from chattodo.cli import main
 
-    pattern, remaining = sys.argv.pop(1), int(sys.argv.pop(1))
+    pattern = sys.argv.pop(1)
 
     @event.listens_for(Engine, "after_cursor_execute")
-    def _die(_connection, _cursor, statement, *_rest):
-        global remaining
-        remaining -= bool(re.search(pattern, statement, re.DOTALL))
-        if not remaining:
+    def _die(connection, _cursor, statement, *_rest):
+        # Migrations are also rehearsed in memory, where a kill would prove nothing.
+        if connection.engine.url.database and re.search(pattern, statement):
             os._exit(KILLED)  # As after SIGKILL, nothing is flushed, closed or rolled back.
 
     main()

@@ -54,10 +54,10 @@ def roll_back(connection: Connection, revision: str) -> None:
 
 def _save(connection: Connection, revision: str) -> None:
     run = connection.exec_driver_sql
-    _discard(connection)
-    _definitions.create(connection)
     scripts = Scripts(stamp.MIGRATIONS)
     names = {name for each in scripts.revisions if each >= revision for name in scripts.tables_at(each).tables}
+    _discard(connection)
+    _definitions.create(connection)
     existing = inspect(connection).get_table_names()
     for number, name in enumerate(sorted(names | metadata.tables.keys())):
         definition = None
