@@ -116,7 +116,7 @@ export class ViewState {
       for (const id of ids) this.changedNodes.add(id);
       this.changed = true;
       if (!hasCode(error, "view_revision_conflict")) throw error;
-      const { view, view_revision } = (await api.get<{ board: Board }>(boardPath(this.boardId))).board;
+      const { view, view_revision } = error.details as SavedView;
       this.saved = { view, view_revision };
     }
   }

@@ -5,6 +5,9 @@ interface Listener {
   receive(message: HubMessage): void;
 }
 
+const PING_INTERVAL = 1500;
+const MISSED_PINGS = 2;
+
 let listener: Listener | null = null;
 let send: ((watch: Watch) => void) | undefined;
 
@@ -17,15 +20,37 @@ function useOwnHub(): void {
   rewatch();
 }
 
+/** A worker dies without a word when the tab whose process it shares crashes, so each tab checks on it. */
+function useSharedHub(): void {
+  const worker = new SharedWorker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  const { port } = worker;
+  let unanswered = 0;
+  const timer = setInterval(() => {
+    if (unanswered++ < MISSED_PINGS) return port.postMessage("ping");
+    leave();
+    useSharedHub();
+  }, PING_INTERVAL);
+
+  function leave(): void {
+    clearInterval(timer);
+    port.postMessage(null);
+    port.close();
+  }
+
+  worker.onerror = () => (leave(), useOwnHub());
+  port.onmessage = ({ data }: MessageEvent<HubMessage | "pong">) => {
+    unanswered = 0;
+    if (data !== "pong") listener?.receive(data);
+  };
+  send = (watch) => port.postMessage(watch);
+  rewatch();
+}
+
 function start(): void {
   addEventListener("pagehide", () => send?.(null));
   addEventListener("pageshow", (event) => event.persisted && rewatch());
   try {
-    const worker = new SharedWorker(new URL("./worker.ts", import.meta.url), { type: "module" });
-    worker.onerror = useOwnHub;
-    worker.port.onmessage = ({ data }: MessageEvent<HubMessage>) => listener?.receive(data);
-    send = (watch) => worker.port.postMessage(watch);
-    rewatch();
+    useSharedHub();
   } catch {
     useOwnHub();
   }
