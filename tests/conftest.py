@@ -1,16 +1,11 @@
 """What every test gets: a private home, no settings from outside, and the shared fixtures."""
 
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = [
-    f"tests.support.{name}"
-    for name in ("databases", "server", "model")
-    if (Path(__file__).parent / "support" / f"{name}.py").exists()
-]
+pytest_plugins = ["tests.support.databases", "tests.support.model", "tests.support.server"]
 
 settings.register_profile(
     "quick", max_examples=50, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
