@@ -1,18 +1,21 @@
-"""Reading and writing each format at 20,000 nodes, and whether the time grows only as the board does."""
+"""The CPU time to read and write each format at 20,000 nodes, and whether the time grows only as the board does."""
 
 import json
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from benchmarks.harness import Row, in_turns, median_ms, sample_nodes
+from benchmarks.harness import Row, in_turns, sample_nodes
 from chattodo import formats
 
 SMALL, LARGE = 2_000, 20_000
 
 
 def _once(work: Callable[[], object]) -> float:
-    return median_ms(lambda _: work(), rounds=1)
+    start = time.process_time()
+    work()
+    return (time.process_time() - start) * 1000
 
 
 def _row(name: str, small: Callable[[], object], large: Callable[[], object]) -> Row:

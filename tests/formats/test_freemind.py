@@ -40,6 +40,10 @@ def test_a_cut_is_noticed_after_any_number_of_undeclared_prefixes():
     assert "cut short" in refusal("a.mm", '<map><node TEXT="a">' + "<o:p/>" * 500).message
 
 
+def test_mubu_keeps_notes_in_an_attribute():
+    assert notes(read("a.mm", '<map><node TEXT="a" _note="b"/></map>')) == {"a": "b"}
+
+
 def test_coggle_has_several_roots_and_markdown_titles():
     imported = read(
         "a.mm",

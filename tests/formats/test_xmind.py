@@ -55,6 +55,12 @@ def test_task_information():
     assert (field(imported, "due"), field(imported, "assignee")) == ({"A": "2027-03-04"}, {"A": "Bo"})
 
 
+def test_a_newer_task_gives_its_status_and_reports_the_rest():
+    extension = {"provider": "org.xmind.ui.task", "content": {"status": "done", "due": 1800000000000}}
+    imported = read("a.xmind", archive({"content.json": [{"rootTopic": {"title": "A", "extensions": [extension]}}]}))
+    assert (tree(imported), imported.warnings) == (["A [x]"], ["Left out: task dates and details (1)."])
+
+
 @pytest.mark.parametrize(
     ("files", "cause"),
     [

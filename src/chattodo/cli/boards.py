@@ -95,7 +95,7 @@ def add(
     It goes under the board's root if there is just one, and otherwise at the top level.
     """
     from chattodo import formats
-    from chattodo.board.fields import check_node
+    from chattodo.board.fields import check_date, check_node
     from chattodo.board.naming import find
     from chattodo.formats.decoding import decode
 
@@ -115,7 +115,7 @@ def add(
         else:
             new = [check_node({"id": "new", "title": title})]
         blockers = [find(nodes, name)["id"] for name in blocked_by or ()]
-        given = {"body": note, "due": due, "assignee": assignee, "blocked_by": blockers}
+        given = {"body": note, "due": due and check_date(due, "--due"), "assignee": assignee, "blocked_by": blockers}
         operations = formats.graft(new, parent_id)
         for operation in operations:
             if operation["node"]["parent_id"] == parent_id:

@@ -46,9 +46,10 @@ def import_file(
     user: User = None,
     profile: Profile = None,
 ) -> None:
-    """Import a file as a new board, or with --board into one that exists.
+    """Import a file, whole or not at all.
 
-    All of it is imported or none. Whatever is left out, such as images, is reported on standard error.
+    It becomes a new board, or with --board goes into one that exists.
+    Whatever is left out, such as images, is reported on standard error.
     """
     from chattodo.board.naming import find
     from chattodo.formats import as_new_board, into_board

@@ -49,6 +49,8 @@ class _Reader:
         topic.title = inline_text(text, topic, outline) if self.coggle else self._maybe_html(text, topic)
         if link := element.get("LINK"):
             topic.links.append(link)
+        topic.notes.append(element.get("_note", ""))  # Mubu
+        outline.leave_out("images", "_mubu_images" in element.attrib)
         if element.get("CONTENT_ID") or element.get("TREE_ID"):
             self.clones.append((topic, element))
         outline.leave_out("styles", any(name in element.attrib for name in ("COLOR", "BACKGROUND_COLOR", "STYLE_REF")))

@@ -164,11 +164,13 @@ class _Reader:
             self._text(indent + start, rest[start:])
         else:
             parts = [rest[start:]]
-            while len(parts[-1]) in _WRAPPED_LENGTHS and not parts[-1].endswith(("  ", *".!?:")) and self._goes_on():
+            while self._goes_on(parts[-1]):
                 parts.append(next(self._remaining()).lstrip())
             topic.title = " ".join(part.rstrip() for part in parts)
 
-    def _goes_on(self) -> bool:
+    def _goes_on(self, text: str) -> bool:
+        if len(text) not in _WRAPPED_LENGTHS or text.endswith("  ") or text.rstrip().endswith((".", "!", "?", ":")):
+            return False
         line = self.lines[self.next] if self.next < len(self.lines) else ""
         return bool(_GOES_ON.match(line)) and "<!--" not in line
 

@@ -120,7 +120,7 @@ def _topic(source: object, parent: Topic | None, outline: Outline, tops: list[ob
         if source.get(key):
             outline.leave_out(what)
     if "extensions" in source:
-        _planning(_extensions(source), topic)
+        _planning(_extensions(source), topic, outline)
     if isinstance(groups := source.get("children"), dict):
         tops.extend(pick_list(groups, "detached"))
         for kind in sorted(groups.keys() - {"detached"}):
@@ -150,14 +150,17 @@ def _extensions(source: object) -> dict[str, object]:
     return found
 
 
-def _planning(extensions: dict[str, object], topic: Topic) -> None:
+def _planning(extensions: dict[str, object], topic: Topic, outline: Outline) -> None:
     ours, task = extensions.get(_PROVIDER), extensions.get("org.xmind.ui.taskInfo")
     topic.due = pick_text(ours, "due") or pick_text(task, "end-date")
     topic.assignee = pick_text(ours, "assignee") or pick_text(task, "assigned-to")
     topic.blocked_by = pick_text(ours, "blocked_by").split()
     topic.exact = pick_text(ours, "exact")
-    if pick_text(extensions, "org.xmind.ui.task", "status") == "done":
-        topic.status = "completed"
+    if isinstance(todo := extensions.get("org.xmind.ui.task"), dict):
+        topic.status = "completed" if todo.get("status") == "done" else topic.status
+        topic.assignee = topic.assignee or pick_text(todo, "assignee")
+        # Its dates are instants, and the file does not say in which time zone they were a day.
+        outline.leave_out("task dates and details", bool(todo.keys() - {"status", "assignee"}))
     topic.notes.append(pick_text(extensions, "org.xmind.ui.mathJax", "content"))
 
 
