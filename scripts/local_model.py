@@ -30,6 +30,8 @@ CACHE = Path(__file__).parent.parent / ".cache"
 TEMPLATE = Path(__file__).with_name("local_model.jinja")
 OWNER = "check@example.invalid"
 KEY = "local-key"
+# A tiny model would otherwise ramble until it is cut off.
+ONE_SENTENCE = {"tool_choice": "none", "stop": [".", "\n"]}
 ADD_MILK = (
     'Repeat this exactly:\n<tool_call>\n{"name": "todo_update", "arguments": {"message": "Added milk", "operations": '
     '[{"op": "create", "node": {"id": "milk", "parent_id": "shop", "title": "Milk"}}]}}\n</tool_call>'
@@ -103,7 +105,7 @@ class Checks:
     async def check_text_streams_and_the_conversation_goes_on(self) -> None:
         for message in ("What is the capital of France?", "And what is the capital of Italy?"):
             self.pieces.clear()
-            reply = await self.ask(message, tool_choice="none")
+            reply = await self.ask(message, **ONE_SENTENCE)
             assert len(self.pieces) > 1
             assert "".join(filter(None, self.pieces)).strip() == reply["message"]["content"]
 
@@ -116,7 +118,7 @@ class Checks:
         call = Said("assistant", calls=[ToolCall("call_1", "read_node", '{"id": "shop"}', 'note="Buy figs"')])
         transcript = [Said("user", "What should I buy?"), call]
         async with provider.Provider(self.assistant.model.current()) as connection:
-            with patch.dict(provider.REQUEST_OPTIONS, tool_choice="none"):
+            with patch.dict(provider.REQUEST_OPTIONS, ONE_SENTENCE):
                 reply = await connection.ask(Prompt("Answer in one sentence.", transcript, [definition("read_node")]))
         assert reply.text
 

@@ -79,10 +79,11 @@ def _fit(outline: Outline, selected_id: str | None, budget: int) -> list[str]:
     notes: dict[str, str] = {}
     # Titles come first, but some room is kept for the nearest notes.
     kept_for_notes = min(budget // 4, sum(len(node["body"]) for node in outline.nodes))
+    path = set(outline.lineage(selected_id))
     for node in _nearest_first(outline, selected_id):
         depth = sum(1 for _ in outline.lineage(node["parent_id"]))
         cost = byte_length(outline.row(depth, node)) + 1 + (ROOM_FOR_HIDDEN_MARK if outline.children[node["id"]] else 0)
-        if notes and cost > budget - kept_for_notes:
+        if node["id"] not in path and cost > budget - kept_for_notes:
             break
         budget -= cost
         notes[node["id"]] = ""
@@ -94,6 +95,5 @@ def _fit(outline: Outline, selected_id: str | None, budget: int) -> list[str]:
                 notes[node_id] = note
     return [
         outline.row(depth, node, notes[node["id"]], sum(c["id"] not in notes for c in outline.children[node["id"]]))
-        for depth, node in walk(outline.nodes)
-        if node["id"] in notes
+        for depth, node in walk(node for node in outline.nodes if node["id"] in notes)
     ]

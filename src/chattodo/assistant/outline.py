@@ -6,6 +6,7 @@ Budgets count UTF-8 bytes, which follow tokens across languages far better than 
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import islice
 
 from chattodo.board.fields import byte_length
@@ -73,10 +74,17 @@ class Outline:
     def __init__(self, nodes: list[Node], name: Namer = str) -> None:
         self.nodes = nodes
         self.name = name
-        self.by_id = {node["id"]: node for node in nodes}
-        self.children: defaultdict[str | None, list[Node]] = defaultdict(list)
-        for node in nodes:
-            self.children[node["parent_id"]].append(node)
+
+    @cached_property
+    def by_id(self) -> dict[str, Node]:
+        return {node["id"]: node for node in self.nodes}
+
+    @cached_property
+    def children(self) -> defaultdict[str | None, list[Node]]:
+        children = defaultdict(list)
+        for node in self.nodes:
+            children[node["parent_id"]].append(node)
+        return children
 
     def node(self, node_id: str) -> Node:
         if node_id not in self.by_id:

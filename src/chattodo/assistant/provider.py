@@ -1,6 +1,7 @@
 """The one place that talks to a model. Importing this loads the `openai` SDK."""
 
 from collections.abc import AsyncIterator, Callable
+from functools import cache
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -20,6 +21,10 @@ MAX_CALLS = 32
 MAX_RESPONSE_BYTES = 32 << 20
 REQUEST_OPTIONS = {"tool_choice": "auto", "stream": True, "store": False}
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+# Loading the certificates takes longer than all else that a turn does here.
+_certificates = cache(httpx2.create_ssl_context)
 
 
 class _BoundedBody(httpx2.AsyncByteStream):
@@ -47,6 +52,7 @@ class Provider:
         self._endpoint = endpoint
         http = openai.DefaultAsyncHttpxClient(
             follow_redirects=False,
+            verify=_certificates(),
             trust_env=urlsplit(endpoint.api_base).hostname not in LOOPBACK,  # A proxy cannot reach our own machine.
             event_hooks={"request": [self._set_headers], "response": [self._bound_response]},
         )
