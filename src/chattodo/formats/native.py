@@ -1,14 +1,14 @@
 """Our own JSON, which is also that of ChatTodo 0.1."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, cast
 
 from chattodo.board import validate_nodes
 from chattodo.board.fields import check_label
 from chattodo.board.limits import MAX_TITLE_LENGTH, Limits
 from chattodo.board.renumbering import renumber_large_orders
 from chattodo.board.repair import repair_text, repair_title
-from chattodo.board.shapes import Layout
+from chattodo.board.shapes import Layout, Node
 from chattodo.board.views import check_layout, check_view
 from chattodo.errors import BoardError
 from chattodo.formats.building import PLACEHOLDERS, SHORTENED, UNTITLED, UNTITLED_BOARD, Imported, counted
@@ -22,7 +22,10 @@ def board_in(document: object) -> object:
 
 
 def read_board(board: object, limits: Limits, *, strict: bool = False) -> Imported:
-    """A board's JSON as data. What only 0.1 allowed is repaired; so are blank and long titles, unless `strict`."""
+    """A board's JSON as data. What only 0.1 allowed is repaired; so are blank and long titles, unless `strict`.
+
+    With `strict` the nodes are not checked here: they are for `BoardStore.create`, which checks them itself.
+    """
     if not isinstance(board, dict) or not isinstance(board.get("nodes"), list):
         raise unreadable('A board to import needs a list of "nodes".')
     limits.check_size(node_count=len(board["nodes"]))
@@ -31,7 +34,7 @@ def read_board(board: object, limits: Limits, *, strict: bool = False) -> Import
     nodes = [_repaired(node, repairs, strict) if isinstance(node, dict) else node for node in board["nodes"]]
     repairs["Orders too large to store were numbered again, in the same sequence"] += len(renumber_large_orders(nodes))
     title = _repaired({"title": board.get("title", UNTITLED_BOARD)}, repairs, strict)["title"]
-    valid = validate_nodes(nodes, limits=limits)
+    valid = cast(list[Node], nodes) if strict else validate_nodes(nodes, limits=limits)
     view = None if board.get("view") is None else check_view(board["view"], limits.max_nodes)
     return Imported(check_label(title, "title"), valid, counted(repairs), view, layout)
 
