@@ -117,6 +117,13 @@ def test_undo_restores_a_deleted_branch_in_place(desk):
         desk.undo()
 
 
+def test_a_branch_larger_than_a_database_packet_can_be_deleted_and_brought_back(store):
+    desk = Desk(store, [node("root"), *(node(f"n{index}", "root", body='"计\n' * 25_000) for index in range(100))])
+    before = desk.nodes
+    desk.edit(delete("root"))
+    assert desk.undo()["board"]["nodes"] == before
+
+
 def test_a_new_edit_ends_redo(desk):
     desk.edit(create("c"))
     desk.undo()

@@ -14,11 +14,12 @@ from chattodo.board.diffs import Entry
 from chattodo.board.shapes import Change, Kind
 from chattodo.database.prepared import Prepared
 from chattodo.database.transaction import Transaction
-from chattodo.schema.boards import boards, changes
+from chattodo.schema.boards import boards, changes, long_diffs
 
 Reversal = Literal["undo", "redo"]
 NEWEST = 2**62
 _PAGE = 200
+_PART_LENGTH = 1 << 18
 
 
 class Heading(NamedTuple):
@@ -71,13 +72,24 @@ _MADE_BY = Prepared(
     )
 )
 _INSERT = Prepared(insert(changes))
+_INSERT_PART = Prepared(insert(long_diffs))
+_PARTS = Prepared(
+    select(long_diffs.c.text)
+    .where(long_diffs.c.board_id == bindparam("board"), long_diffs.c.revision == bindparam("change"))
+    .order_by(long_diffs.c.part)
+)
 _BOARD_CREATED = Prepared(select(boards.c.created_at).where(boards.c.id == bindparam("board")))
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def append(transaction: Transaction, board_id: str, heading: Heading, diff: list[Entry]) -> None:
-    transaction.run_many(_INSERT, [(board_id, *heading, to_json(diff))])
+    text = to_json(diff)
+    if len(text) > _PART_LENGTH:
+        parts = enumerate(text[start : start + _PART_LENGTH] for start in range(0, len(text), _PART_LENGTH))
+        transaction.run_many(_INSERT_PART, ((board_id, heading.revision, *part) for part in parts))
+        text = ""
+    transaction.run_many(_INSERT, [(board_id, *heading, text)])
 
 
 def history(transaction: Transaction, board_id: str, before: int, most: int) -> list[Heading]:
@@ -105,7 +117,8 @@ def since(
     while True:
         rows = transaction.rows(query, board=board_id, since=revision, before=before, person=except_by)
         for row in rows:
-            yield Heading._make(row[:-1]), [Entry._make(entry) for entry in json.loads(row[-1])]
+            text = row[-1] or "".join(part for (part,) in transaction.rows(_PARTS, board=board_id, change=row[0]))
+            yield Heading._make(row[:-1]), [Entry._make(entry) for entry in json.loads(text)]
         if len(rows) < _PAGE:
             return
         before = rows[-1][0]

@@ -103,6 +103,16 @@ changes = Table(
     Index("chattodo_changes_author_ix", "board_id", "author", "revision"),
 )
 
+# A diff too long for one statement on MariaDB, in pieces. Its change's own `diff` is then empty.
+long_diffs = Table(
+    "chattodo_long_diffs",
+    metadata,
+    board_reference(),
+    Column("revision", BigInteger, primary_key=True, autoincrement=False),
+    Column("part", Integer, primary_key=True, autoincrement=False),
+    Column("text", CompatText, nullable=False),
+)
+
 # A ring: each board's newest receipt takes the slot of its oldest.
 receipts = Table(
     "chattodo_receipts",

@@ -132,6 +132,17 @@ def upgrade() -> None:
         sa.UniqueConstraint("board_id", "owner", "chat", name=op.f("chattodo_conversations_board_id_uq")),
     )
     op.create_table(
+        "chattodo_long_diffs",
+        sa.Column("board_id", compat_string(128), nullable=False),
+        sa.Column("revision", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("part", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("text", CompatText, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["board_id"], ["chattodo_boards.id"], name=op.f("chattodo_long_diffs_board_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("board_id", "revision", "part", name=op.f("chattodo_long_diffs_pk")),
+    )
+    op.create_table(
         "chattodo_members",
         sa.Column("board_id", compat_string(128), nullable=False),
         sa.Column("email", compat_string(256), nullable=False),
