@@ -43,6 +43,14 @@ async def test_the_prompt_keeps_to_its_budget_nearest_the_selection_first(make_d
     assert "children not shown" in prompt(desk)
 
 
+async def test_a_deep_selection_keeps_to_the_budget_and_shows_its_children(make_desk):
+    chain = [{"id": f"n{at}", "parent_id": f"n{at - 1}" if at else None, "title": "长" * 100} for at in range(64)]
+    desk = make_desk(nodes=chain, prompt_budget=4000)
+    await desk.ask(say("Hello"), selected_node_id="n61")
+    assert re.findall(r'(n\d+) "', prompt(desk))[-4:] == ["n60", "n61", "n62", "n63"]
+    assert len(prompt(desk).encode()) < 4300
+
+
 async def test_a_long_conversation_keeps_to_the_budget_too(make_desk):
     desk = make_desk(prompt_budget=3000)
     for index in range(8):

@@ -121,6 +121,8 @@ def test_a_token_s_edit_can_be_sent_again(desk, operation):
 
 def test_a_token_cannot_pile_up_proposals(desk, monkeypatch):
     monkeypatch.setattr("chattodo.assistant.proposals.MAX_OPEN", 1)
+    with refused("limit_exceeded"):
+        desk.assistant.edit(desk.id, AGENT, 0, "a", [create("x"), delete("x")] * 500 + [delete("pack")])
     desk.assistant.edit(desk.id, AGENT, 0, "a", [delete("pack")])
     with refused("limit_exceeded"):
         desk.assistant.edit(desk.id, AGENT, 0, "b", [delete("book")])

@@ -13,12 +13,12 @@ from tests.support.model import fail, say, update
 from tests.support.plans import ANN, BOB, change, create, delete, move, refused
 
 
-async def held(desk, answer, *, request_id="slow", **options):
+async def held(desk, answer, *, request_id="slow", who=ANN, **options):
     """Starts a turn whose model waits for the returned gate."""
     answer.hold = threading.Event()
     desk.model.will(answer)
     calls = len(desk.model.requests)
-    task = await desk.assistant.start(desk.id, ANN, "Help me", request_id, **options)
+    task = await desk.assistant.start(desk.id, who, "Help me", request_id, **options)
     await asyncio.to_thread(desk.model.wait_for, calls + 1)
     return task, answer.hold
 
@@ -148,6 +148,14 @@ async def test_an_edit_to_what_the_reply_touches_is_never_overwritten(desk, thei
 async def test_deleting_the_board_ends_its_turn(desk):
     task, _ = await held(desk, say("A slow answer"))
     desk.store.delete(desk.id, ANN, 0, confirm=True)
+    with refused("cancelled"):
+        await task
+
+
+async def test_removing_a_member_ends_their_turn(desk):
+    desk.store.share(desk.id, ANN, BOB, "editor")
+    task, _ = await held(desk, say("A slow answer"), who=BOB)
+    desk.store.unshare(desk.id, ANN, BOB)
     with refused("cancelled"):
         await task
 

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from chattodo.assistant.outline import Outline, clip, quoted
 from chattodo.assistant.protocols import Said
+from chattodo.assistant.shapes import Answered
 from chattodo.board.fields import byte_length
 from chattodo.board.shapes import Board, Node
 from chattodo.board.tree import walk
@@ -24,6 +25,15 @@ Deleting, moving, completing, cancelling and replacing note text wait for the pe
 call todo_update without asking first, and word these as proposals, not as done."""
 MAY_NOT_EDIT = "This person may read the board but not change it. Discuss only."
 
+REMARKS = {
+    "applied": "the changes were made",
+    "proposed": "the changes are not made, and wait for confirmation",
+    "accepted": "the person accepted some or all of the changes",
+    "rejected": "the person rejected the changes",
+    "unchanged": "nothing changed",
+    "read_only": "nothing changed",
+}
+
 NOTE_PREVIEW = 400
 ROOM_FOR_HIDDEN_MARK = 28
 
@@ -33,57 +43,75 @@ def instructions(may_edit: bool) -> str:
 
 
 def transcript(
-    board: Board, outline: Outline, selected_id: str | None, earlier: list[tuple[str, str]], message: str, budget: int
+    board: Board, outline: Outline, selected_id: str | None, earlier: list[Answered], message: str, budget: int
 ) -> list[Said]:
-    """`earlier` holds (question, answer) pairs, oldest first. They may take a third of the budget."""
-    history = _recent(earlier, budget // 3)
+    """`earlier` comes oldest first, and may take a third of the budget."""
+    history, remark = [], ""
+    for question, answer, outcome in _recent(earlier, budget // 3):
+        history += [Said("user", remark + question), Said("assistant", answer)]
+        # Not in the model's own turn, where it would learn to claim changes in words.
+        remark = f"(About your last todo_update call: {REMARKS[outcome]}.)\n" if outcome else ""
     rows = _fit(outline, selected_id, budget - sum(byte_length(said.text) for said in history))
     scope = (
         f"Selected: {outline.name(selected_id)}. Only this node and its descendants may change."
         if selected_id
-        else "Nothing is selected: the whole board may change."
+        else "Nothing is selected."
     )
     head = f"Board {quoted(board['title'])}: {len(rows)} of {len(outline.nodes)} nodes shown."
     today = f"Today is {datetime.now().astimezone():%A %Y-%m-%d}."
     # One message holds both, as some chat templates refuse two user messages in a row.
     text = "\n".join(["<board>", head, *rows, "</board>", f"{today} {scope}", "", "The person says:", message])
-    return [*history, Said("user", text)]
+    return [*history, Said("user", remark + text)]
 
 
-def _recent(earlier: list[tuple[str, str]], budget: int) -> list[Said]:
-    kept: list[Said] = []
+def _recent(earlier: list[Answered], budget: int) -> list[Answered]:
+    kept: list[Answered] = []
     longest = budget // 2
-    for question, answer in reversed(earlier):
-        pair = [Said("user", clip(question, longest)), Said("assistant", clip(answer, longest))]
-        budget -= sum(byte_length(said.text) for said in pair)
+    for question, answer, outcome in reversed(earlier):
+        clipped = Answered(clip(question, longest), clip(answer, longest), outcome)
+        budget -= byte_length(clipped.question + clipped.answer)
         if budget < 0:
             break
-        kept[:0] = pair
+        kept.insert(0, clipped)
     return kept
 
 
-def _nearest_first(outline: Outline, selected_id: str | None) -> Iterator[Node]:
-    """The selection and its ancestors, its branch level by level, then each ancestor's other branches."""
-    lineage = list(outline.lineage(selected_id))
-    yield from (outline.by_id[node_id] for node_id in lineage)
-    for top in [*lineage, None]:
+def _path(outline: Outline, selected_id: str | None, budget: int) -> list[str | None]:
+    """The selection, and as many ancestors as fit. It ends in None, the board itself, if they all do."""
+    path: list[str | None] = []
+    for node_id in outline.lineage(selected_id):
+        budget -= _cost(outline, outline.by_id[node_id])
+        if path and budget < 0:
+            return path
+        path.append(node_id)
+    return [*path, None]
+
+
+def _nearest_first(outline: Outline, path: list[str | None]) -> Iterator[Node]:
+    """The path, the selected branch level by level, then each ancestor's other branches."""
+    yield from (outline.by_id[node_id] for node_id in path if node_id)
+    for top in path:
         parents = deque([top])
         while parents:
             for node in sorted(outline.children[parents.popleft()], key=lambda node: node["order"]):
-                if node["id"] not in lineage:
+                if node["id"] not in path:
                     yield node
                     parents.append(node["id"])
 
 
+def _cost(outline: Outline, node: Node) -> int:
+    depth = sum(1 for _ in outline.lineage(node["parent_id"]))
+    return byte_length(outline.row(depth, node)) + 1 + (ROOM_FOR_HIDDEN_MARK if outline.children[node["id"]] else 0)
+
+
 def _fit(outline: Outline, selected_id: str | None, budget: int) -> list[str]:
+    path = _path(outline, selected_id, budget // 3)
     notes: dict[str, str] = {}
     # Titles come first, but some room is kept for the nearest notes.
     kept_for_notes = min(budget // 4, sum(len(node["body"]) for node in outline.nodes))
-    path = set(outline.lineage(selected_id))
-    for node in _nearest_first(outline, selected_id):
-        depth = sum(1 for _ in outline.lineage(node["parent_id"]))
-        cost = byte_length(outline.row(depth, node)) + 1 + (ROOM_FOR_HIDDEN_MARK if outline.children[node["id"]] else 0)
-        if node["id"] not in path and cost > budget - kept_for_notes:
+    for node in _nearest_first(outline, path):
+        cost = _cost(outline, node)
+        if notes and cost > budget - kept_for_notes:
             break
         budget -= cost
         notes[node["id"]] = ""
@@ -95,5 +123,5 @@ def _fit(outline: Outline, selected_id: str | None, budget: int) -> list[str]:
                 notes[node_id] = note
     return [
         outline.row(depth, node, notes[node["id"]], sum(c["id"] not in notes for c in outline.children[node["id"]]))
-        for depth, node in walk(node for node in outline.nodes if node["id"] in notes)
+        for depth, node in walk((node for node in outline.nodes if node["id"] in notes), path[-1])
     ]

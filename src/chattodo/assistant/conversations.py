@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from sqlalchemy import Row, func, insert, select, update
 
-from chattodo.assistant.shapes import Message, Outcome, Proposal, Question, Seat, fingerprint
+from chattodo.assistant.shapes import Answered, Message, Outcome, Proposal, Question, Seat, fingerprint
 from chattodo.board.shapes import Change
 from chattodo.database import utc_now
 from chattodo.database.transaction import Transaction
@@ -16,15 +16,6 @@ from chattodo.schema.assistant import conversations, messages
 
 SHOWN = 200
 REMEMBERED = 40
-# A model reads these after its own earlier words, so that it knows what became of them.
-REMARKS = {
-    "applied": "The changes were made.",
-    "proposed": "The changes are not made: they wait for confirmation.",
-    "accepted": "The person accepted changes from this proposal.",
-    "rejected": "The person rejected the changes.",
-    "unchanged": "Nothing changed.",
-    "read_only": "Nothing changed.",
-}
 
 
 def find(tx: Transaction, seat: Seat) -> str:
@@ -89,12 +80,12 @@ def latest(tx: Transaction, conversation_id: str, count: int = SHOWN) -> Sequenc
     return tx.execute(query.limit(count)).all()[::-1]
 
 
-def exchanges(tx: Transaction, seat: Seat) -> list[tuple[str, str]]:
+def exchanges(tx: Transaction, seat: Seat) -> list[Answered]:
     """Recent questions with their answers. One that was cancelled or failed is left out, lest a model act on it."""
     rows = latest(tx, find(tx, seat), REMEMBERED)
     asked = {row.request_id: row for row in rows if row.role == "user" and row.request_id}
     return [
-        (question.content, (f"[{REMARKS[answer.outcome]}] " if answer.outcome else "") + answer.content)
+        Answered(question.content, answer.content, answer.outcome)
         for previous, answer in pairwise(rows)
         if answer.role == "assistant" and (question := asked.get(answer.request_id, previous)).role == "user"
     ]

@@ -165,7 +165,7 @@ class Assistant:
 
 
 async def _while_held(turn: Turn, work: asyncio.Task[Draft]) -> Draft | None:
-    """The work's result, or None as soon as the turn is cancelled from any process, or its board is deleted."""
+    """The work's result, or None as soon as the turn is cancelled from any process, or its asker loses the board."""
     try:
         while not (await asyncio.wait([work], timeout=WATCH_SECONDS))[0]:
             with suppress(BoardError):  # A passing database fault is no reason to throw the answer away.

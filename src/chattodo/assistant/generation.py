@@ -12,7 +12,7 @@ from chattodo.assistant.aliases import Aliases
 from chattodo.assistant.outline import Outline
 from chattodo.assistant.protocols import Prompt, Said, ToolCall
 from chattodo.assistant.review import review, with_free_ids
-from chattodo.assistant.shapes import Draft, Question, Seat
+from chattodo.assistant.shapes import Answered, Draft, Question, Seat
 from chattodo.assistant.translation import MalformedError, Operation, tidied, with_appends, with_real_ids
 from chattodo.board import BoardError, BoardStore
 from chattodo.board.repair import repair_text
@@ -39,7 +39,7 @@ class Generation:
         boards: BoardStore,
         seat: Seat,
         question: Question,
-        earlier: list[tuple[str, str]],
+        earlier: list[Answered],
         *,
         may_edit: bool,
         budget: int,

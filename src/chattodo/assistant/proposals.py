@@ -46,27 +46,27 @@ class Proposals:
         if seat.caller.scope != "propose":
             return dict(self._boards.mutate(board_id, who, revision, request_id, operations, **options))
 
-        def apply_or_hold(tx: Transaction) -> dict[str, Any]:
+        def apply_or_hold(tx: Transaction) -> dict[str, Any] | Row[Any]:
             self._boards.lock(board_id, who, "propose")
             replayed = self._boards.has_receipt(board_id, who, request_id)
             merging = {"rebase": False} | {name: options[name] for name in ("rebase", "client_id") if name in options}
             signature = fingerprint(revision, operations, merging)
-            if held := tx.execute(_of(seat).filter_by(request_id=request_id)).first():
-                if held.fingerprint != signature:
+            if earlier := tx.execute(_of(seat).filter_by(request_id=request_id)).first():
+                if earlier.fingerprint != signature:
                     raise BoardError("idempotency_conflict", "This request_id was used for a different request", 409)
-            elif not replayed:
-                draft = Draft(summary, operations, revision)
-                if review(self._boards, seat, draft, **merging) == "risky":
-                    self._check_room(tx, seat)
-                    proposal_id = self.hold(tx, seat, draft, request_id=request_id, fingerprint=signature)
-                    held = self._find(tx, seat, proposal_id)
-            if held:
-                reply = self._reply(seat, None, minimal=options.get("minimal", False))
-                return reply | {"proposal": self._describe(seat, [held])[0]}
+                return earlier
+            draft = Draft(summary, operations, revision)
+            if not replayed and review(self._boards, seat, draft, **merging) == "risky":
+                self._check_room(tx, seat)
+                return self._find(tx, seat, self.hold(tx, seat, draft, request_id=request_id, fingerprint=signature))
             writer = replace(seat.caller, scope="write")
             return dict(self._boards.mutate(board_id, writer, revision, request_id, operations, **options))
 
-        return self._database.transact(apply_or_hold)
+        if isinstance(result := self._database.transact(apply_or_hold), dict):
+            return result
+        with self._database.read():
+            reply = self._reply(seat, None, minimal=options.get("minimal", False))
+            return reply | {"proposal": self._describe(seat, [result])[0]}
 
     def hold(self, tx: Transaction, seat: Seat, draft: Draft, **identity: str) -> str:
         """Stores a draft that has just passed `review` in this transaction."""

@@ -10,8 +10,11 @@ from chattodo.assistant.shapes import Draft, Seat
 from chattodo.assistant.translation import Operation, mentioned, renamed, target
 from chattodo.board import BoardStore
 from chattodo.board.shapes import Node
+from chattodo.errors import over_limit
 
 Verdict = Literal["unchanged", "safe", "risky"]
+
+MAX_HELD_OPERATIONS = 1000
 
 
 def review(boards: BoardStore, seat: Seat, draft: Draft, **merging: Any) -> Verdict:
@@ -24,7 +27,11 @@ def review(boards: BoardStore, seat: Seat, draft: Draft, **merging: Any) -> Verd
         check_scope(draft.operations, nearby, draft.selected_node_id)
     if not changes:
         return "unchanged"
-    return "risky" if any(risks(operation, nearby.by_id) for operation in draft.operations) else "safe"
+    if not any(risks(operation, nearby.by_id) for operation in draft.operations):
+        return "safe"
+    if len(draft.operations) > MAX_HELD_OPERATIONS:
+        raise over_limit(f"A batch that a person must confirm holds at most {MAX_HELD_OPERATIONS:,} operations")
+    return "risky"
 
 
 def surroundings(boards: BoardStore, seat: Seat, operations: list[Operation]) -> Outline:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -104,6 +104,12 @@ class Question:
     rebase: bool
     selected_node_id: str | None
     read_only: bool
+
+
+class Answered(NamedTuple):
+    question: str
+    answer: str
+    outcome: Outcome | None
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,9 @@ from sqlalchemy import Row, insert, select, update
 from chattodo.assistant import conversations
 from chattodo.assistant.proposals import Proposals
 from chattodo.assistant.review import review, with_free_ids
-from chattodo.assistant.shapes import Draft, Outcome, Question, Reply, Seat, fingerprint
+from chattodo.assistant.shapes import Answered, Draft, Outcome, Question, Reply, Seat, fingerprint
 from chattodo.board import BoardError, BoardStore
+from chattodo.board.access import Need
 from chattodo.board.fields import ID
 from chattodo.board.shapes import Change
 from chattodo.database import utc_now
@@ -91,22 +92,25 @@ class Turn:
             raise BoardError("bad_selection", "The selected node no longer exists", 409)
 
     def may_edit(self) -> bool:
+        return not self.question.read_only and self._may("propose")
+
+    def _may(self, need: Need) -> bool:
         try:
-            self.boards.authorize(self.seat.board_id, self.seat.caller, "propose")
+            self.boards.authorize(self.seat.board_id, self.seat.caller, need)
         except BoardError as error:
-            if error.code != "forbidden":
+            if error.code not in ("forbidden", "not_found"):
                 raise
             return False
-        return not self.question.read_only
+        return True
 
-    def earlier_exchanges(self) -> list[tuple[str, str]]:
+    def earlier_exchanges(self) -> list[Answered]:
         with self.boards.database.read() as tx:
             return conversations.exchanges(tx, self.seat)
 
     def is_held(self) -> bool:
         """Whether this attempt may still answer. The lease is renewed when a fifth of it has run."""
         with self.boards.database.read() as tx:
-            row = self._row(tx)
+            row = self._row(tx) if self._may("ask") else None
         if not row or (row.state, row.attempt) != ("pending", self.attempt):
             return False
         return row.held_until - utc_now() > LEASE * 0.8 or self._update_if_held(held_until=utc_now() + LEASE)

@@ -100,7 +100,7 @@ class ReadOutline(BoardTool):
 
     def run(self, call: Call) -> str:
         board = call.space.boards.get(call.open(self.board_id), call.who)
-        rows = page(Outline(board["nodes"]).rows(self.node_id, self.depth), self.offset, PAGE_BYTES)
+        rows = page(Outline(board["nodes"]).rows(self.node_id or None, self.depth), self.offset, PAGE_BYTES)
         return f"Board {quoted(board['title'])} nodes={len(board['nodes'])} revision={board['revision']}\n{rows}"
 
 
@@ -165,7 +165,7 @@ class AddOutline(BoardTool):
         parsed = formats.parse(self.outline, limits=call.space.boards.limits)
         if not parsed.nodes:
             raise invalid('outline has no items: write one to a line, such as "- Buy paint"')
-        operations = formats.graft(parsed.nodes, self.parent_id)
+        operations = formats.graft(parsed.nodes, self.parent_id or None)
         made = [f"{target(each)} {quoted(each['node']['title'])}" for each in operations[:MAX_MATCHES]]
         more = ["[More: see read_outline]"] if len(operations) > MAX_MATCHES else []
         return call.report(call.edit(board_id, LATEST, operations), [*parsed.warnings, *made, *more])
