@@ -9,21 +9,21 @@ import subprocess
 import sys
 from pathlib import Path
 
-from playwright.sync_api import Browser, Playwright, sync_playwright
+from playwright.sync_api import Browser, BrowserType, Playwright, sync_playwright
 
 SETTING = "CHATTODO_CHROMIUM"
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 DEBIAN_PACKAGES = ("chromium", "fonts-noto-cjk")
 
 
-def find(playwright: Playwright) -> str | None:
+def find(chromium: BrowserType) -> str | None:
     if chosen := os.environ.get(SETTING):
         return shutil.which(chosen) or sys.exit(f"{SETTING} names {chosen}, which is not a program")
-    return next(filter(None, map(shutil.which, (*NAMES, playwright.chromium.executable_path))), None)
+    return next(filter(None, map(shutil.which, (*NAMES, chromium.executable_path))), None)
 
 
 def launch(playwright: Playwright, *arguments: str) -> Browser:
-    path = find(playwright) or sys.exit("Chromium is not installed: run `make browser`")
+    path = find(playwright.chromium) or sys.exit("Chromium is not installed: run `make browser`")
     return playwright.chromium.launch(executable_path=path, args=["--disable-quic", *arguments])
 
 
@@ -48,9 +48,9 @@ def install() -> None:
 
 def main() -> None:
     with sync_playwright() as playwright:
-        if not find(playwright):
+        if not find(playwright.chromium):
             install()
-        print(find(playwright) or sys.exit(f"Chromium could not be installed: install it, or set {SETTING}"))
+        print(find(playwright.chromium) or sys.exit(f"Chromium could not be installed: install it, or set {SETTING}"))
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ def test_rename_duplicate_and_delete(page, server, make_board):
     choose(page, "<b>Roadmap</b>", "Duplicate")
     expect(page.get_by_role("link", name="<b>Roadmap</b> (copy)")).to_be_visible()
     choose(page, "<b>Roadmap</b>", "Delete board")
-    expect(page.get_by_role("dialog")).to_contain_text("5 topics")
+    expect(page.get_by_role("dialog")).to_contain_text("5 nodes")
     page.get_by_role("button", name="Delete", exact=True).click()
     expect(page.get_by_role("listitem")).to_have_count(1)
     assert titles(server) == ["<b>Roadmap</b> (copy)"]
@@ -101,7 +101,7 @@ def test_the_list_fits_a_phone_and_is_accessible(windows, server, make_board, co
     make_board(title="An unbroken title " + "x" * 150)
     page = windows.open(server, phone=True, color_scheme=color_scheme)
     page.goto("/?q=n")
-    expect(page.get_by_role("heading", name="Topics and notes")).to_be_visible()
+    expect(page.get_by_role("heading", name="Nodes and notes")).to_be_visible()
     assert page.locator(".page-scroller").evaluate("box => box.scrollWidth") <= 390
     page.get_by_role("button", name="Account").tap()
     assert_accessible(page)

@@ -70,7 +70,7 @@ def test_focus_has_breadcrumbs_and_a_place_in_the_history(page, board):
 
 def test_links_to_what_is_gone_say_so(page, board):
     open_board(page, board, "?node=nothing")
-    expect(page.get_by_text("That topic is no longer on this board.")).to_be_visible()
+    expect(page.get_by_text("That node is no longer on this board.")).to_be_visible()
     page.goto("/boards/nothing")
     expect(page.get_by_role("heading", name="This board is not available")).to_be_visible()
 
@@ -98,7 +98,7 @@ def test_two_windows_keep_each_other_s_folds(page, server, make_board):
     wait_until(lambda: sorted(server.workspace.boards.get(board, EMAIL)["view"]["collapsed"]) == ["build", "design"])
 
 
-def test_a_file_dropped_on_a_topic_goes_under_it_as_one_undo_step(page, server, board):
+def test_a_file_dropped_on_a_node_goes_under_it_as_one_undo_step(page, server, board):
     open_board(page, board)
     drop_file(topic(page, "Build"), "steps.md", "- Code\n- Test\n")
     expect(topic(page, "Test")).to_be_visible()

@@ -1,12 +1,18 @@
 """Other windows follow, without being disturbed."""
 
+import random
+from contextlib import suppress
+
 import pytest
 from playwright.sync_api import expect
 
+from chattodo.board import LATEST, BoardError
+from chattodo.board.tree import walk
 from tests.support.browser import edit_elsewhere, expect_saved, open_board, stored, topic
-from tests.support.server import EMAIL
+from tests.support.server import EMAIL, wait_until
 
 BO = "bo@example.com"
+ROWS = "rows => rows.map(row => [row.ariaLabel, Number(row.ariaLevel)])"
 
 
 def shown(page):
@@ -43,6 +49,28 @@ def test_two_people_typing_at_once_end_with_the_same_board(windows, page, server
         expect(window.get_by_role("treeitem")).to_have_count(13)
         expect_saved(window)
     assert shown(page) == shown(other) == sorted(node["title"] for node in stored(server, board).values())
+
+
+def test_the_outline_keeps_the_server_s_order_through_seeded_edits_undo_and_restore(page, server, make_board):
+    boards, board, dice = server.workspace.boards, make_board("Launch"), random.Random(4)
+    open_board(page, board).get_by_role("button", name="Outline").click()
+    for turn in range(120):
+        ids = list(stored(server, board))
+        node, other = dice.choice(ids or [None]), dice.choice([None, *ids])
+        place = dice.choice([{"after": None}, {"last": True}, {"order": 0}])
+        create = {"op": "create", "node": {"id": f"n{turn}", "parent_id": other, "title": f"n{turn}"}}
+        edits = [{"op": "move", "id": node, "parent_id": other, **place}, {"op": "delete", "id": node}]
+        edits += [create, create | {"after": None}] if len(ids) < 14 else []
+        call, roll = (board, EMAIL, LATEST, f"turn-{turn}"), dice.random()
+        with suppress(BoardError):  # Some moves make cycles, and there is not always something to redo.
+            if roll < 0.7:
+                boards.mutate(*call, [dice.choice(edits)], confirm_destructive=True)
+            elif roll < 0.95:
+                (boards.undo if roll < 0.87 else boards.redo)(*call)
+            else:
+                boards.restore(*call, dice.randint(0, boards.info(board, EMAIL)["revision"]))
+        expected = [[node["title"], depth + 1] for depth, node in walk(boards.get(board, EMAIL)["nodes"])]
+        wait_until(lambda expected=expected: page.get_by_role("treeitem").evaluate_all(ROWS) == expected)
 
 
 def test_ten_tabs_on_ten_boards_all_follow_and_save(page, server, make_board):

@@ -3,10 +3,12 @@
 import socket
 from contextlib import suppress
 
+import psutil
 import pytest
 from playwright.sync_api import Error, expect
 
 from chattodo.board import LATEST
+from scripts import chromium
 from tests.support.browser import (
     LAN_HOST,
     assert_accessible,
@@ -17,7 +19,7 @@ from tests.support.browser import (
     stored,
     topic,
 )
-from tests.support.server import EMAIL, PASSWORD
+from tests.support.server import EMAIL, PASSWORD, wait_until
 
 
 def add_child(page, parent, title, commit=True):
@@ -54,6 +56,12 @@ def lose_login_while_saving(page, board_id, title):
     expect_save_state(page, "offline")
     page.context.clear_cookies()
     page.unroute_all()
+
+
+def is_main_process_of(process, profile):
+    with suppress(psutil.Error):
+        line = " ".join(process.cmdline())
+        return f"--user-data-dir={profile}" in line and "--type=" not in line
 
 
 @pytest.fixture
@@ -108,6 +116,33 @@ def test_a_crashed_tab_s_work_is_saved_once_by_the_two_that_remain(page, server,
         expect(topic(other, "Half ty")).to_be_visible()
         expect_saved(other)
     assert (children(server, board, "build"), revision(server, board)) == (["Unsent", "Half ty"], 2)
+
+
+def test_unsent_edits_survive_a_crash_of_the_whole_browser(browser, server, make_board, tmp_path):
+    board = make_board()
+
+    def start():
+        options = {"executable_path": chromium.find(browser.browser_type), "base_url": server.url, "locale": "en-GB"}
+        context = browser.browser_type.launch_persistent_context(tmp_path / "profile", **options)
+        context.request.post("/api/login", data={"email": EMAIL, "password": PASSWORD})
+        return open_board(context.pages[0], board)
+
+    page = start()
+    block_edits(page, board)
+    add_child(page, "Build", "Unsent")
+    wait_until(lambda: page.evaluate("!Object.keys(localStorage).some(key => key.includes('unsent'))"))
+    (main,) = [
+        process
+        for process in psutil.Process().children(recursive=True)
+        if is_main_process_of(process, tmp_path / "profile")
+    ]
+    with page.context.expect_event("close"):
+        main.kill()
+    page = start()
+    with page.context:
+        expect(topic(page, "Unsent")).to_be_visible()
+        expect_saved(page)
+    assert children(server, board, "build") == ["Unsent"]
 
 
 def test_a_second_tab_leaves_a_living_tab_s_draft_alone(page, server, board):
@@ -186,13 +221,13 @@ def test_a_clash_shows_both_texts_and_waits_for_a_choice(page, server, board, ch
     assert stored(server, board)["ship"]["title"] == kept
 
 
-def test_text_typed_under_a_deleted_topic_is_offered_back(page, server, board):
+def test_text_typed_under_a_deleted_node_is_offered_back(page, server, board):
     add_child(page, "Build", "Precious", commit=False)
     delete = [{"op": "delete", "id": "build"}]
     server.workspace.boards.mutate(board, EMAIL, LATEST, "elsewhere", delete, confirm_destructive=True)
     expect(topic(page, "Build")).to_have_count(0)
     expect(page.get_by_role("group", name="Your text")).to_have_text("Precious")
-    page.get_by_role("button", name="Add as a new topic").click()
+    page.get_by_role("button", name="Add as a new node").click()
     expect_saved(page)
     assert children(server, board, None) == ["Launch", "Precious"]
 

@@ -16,6 +16,7 @@ export interface DraftHost {
   /** The revision at which the person saw a node as it is shown. */
   revision(id: string): number;
   get(id: string): BoardNode | undefined;
+  isConfirmed(id: string): boolean;
 }
 
 /** Text as the server takes it: without NUL or half a surrogate pair. */
@@ -92,6 +93,8 @@ export class NodeDraft implements Draft {
   }
 
   write(text: string): void {
+    // Another tab took this one for dead while it slept, and has saved what was typed by then.
+    if (!this.finished && this.host.isConfirmed(this.id)) this.commit();
     if (this.finished) return this.renaming?.write(text);
     const fields = titleFields(text, "");
     if (!fields) return this.forget();

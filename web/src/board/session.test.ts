@@ -56,6 +56,17 @@ test("a new node is one change, and an abandoned one is none", async () => {
   expect([server.log.length, server.nodes.at(-1)?.title, session.cursor.value]).toEqual([1, "Two lines", draft.id]);
 });
 
+test("typing goes on in a new node that another tab saved while this one slept", async () => {
+  const { session, server, store } = setUp();
+  const draft = session.draftNode("build", { last: true });
+  draft.write("Half");
+  session.receive(await server.send([...store.entries.values()][0]!));
+  draft.write("Half and half");
+  draft.commit();
+  await session.settled();
+  expect([server.nodes.at(-1)?.title, session.queue.state.value]).toEqual(["Half and half", "saved"]);
+});
+
 test("a draft carries the revision whose text its editor opened on", () => {
   const { session, server, store } = setUp();
   const draft = session.openDraft("build", "title");

@@ -87,7 +87,12 @@ export class BoardSession {
     this.confirmedRevision = signal(board.revision);
     const { tree } = this.replica;
     this.view = new ViewState(this.id, board, presentation, (id) => tree.has(id) && !this.replica.isConfirmed(id));
-    this.draftHost = { queue, revision: (id) => this.revisionSeen(id), get: (id) => tree.get(id) };
+    this.draftHost = {
+      queue,
+      revision: (id) => this.revisionSeen(id),
+      get: (id) => tree.get(id),
+      isConfirmed: (id) => this.replica.isConfirmed(id),
+    };
     this.stops = [
       queue.onReply(({ entry, reply }) => this.replica.receive(reply, entry.operations)),
       queue.onChange(() => this.refresh()),

@@ -19,7 +19,7 @@ export function BoardCard({ board, onChanged }: { board: BoardInfo; onChanged: (
       <div class="board-card-text">
         <a href={boardLink(board.id)}>{board.title}</a>
         <p class="muted">
-          {t.topics(board.node_count)} ·{" "}
+          {t.nodes(board.node_count)} ·{" "}
           <time dateTime={board.updated_at} title={formatTime(board.updated_at)}>
             {formatAgo(board.updated_at)}
           </time>

@@ -34,7 +34,7 @@ function Excerpt({ text, query }: { text: string; query: string }) {
   );
 }
 
-/** Topics and notes that match, on every board. `alone` says that no board's title did. */
+/** Nodes and notes that match, on every board. `alone` says that no board's title did. */
 export function Matches({ query, alone }: { query: string; alone: boolean }) {
   const { data, error } = useLoad(async () => {
     const path = `/api/search?${new URLSearchParams({ q: query, limit: String(LIMIT) })}`;
@@ -51,7 +51,7 @@ export function Matches({ query, alone }: { query: string; alone: boolean }) {
   }
   return (
     <section class="stack">
-      <h2>{t.topicsHeading}</h2>
+      <h2>{t.nodesHeading}</h2>
       <ul class="card matches">
         {data.map(({ board_id, board_title, node }) => (
           <li key={`${board_id} ${node.id}`}>

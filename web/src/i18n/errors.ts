@@ -16,6 +16,11 @@ const CHINESE: Record<string, string> = {
   unauthenticated: "登录已过期，请重新登录。",
   bad_login: "邮箱或密码不正确。",
   bad_code: "此链接已失效或已被使用，请向管理员索取新的链接。",
+  account_disabled: "此账号已停用。",
+  cancelled: "已取消。",
+  proposal_closed: "此提案已被接受或拒绝。",
+  bad_selection: "所选节点已不存在。",
+  internal_error: "服务器出现内部错误，请稍后再试。",
   bad_password: "当前密码不正确。",
   weak_password: "密码须为 8 到 1024 个字符。",
   account_exists: "此邮箱已有账号。",
@@ -50,6 +55,8 @@ const CHINESE: Record<string, string> = {
 /** Followed by the server's message, which names the field, line or limit at fault. */
 const CHINESE_LEADS: Record<string, string> = {
   invalid_input: "输入无效",
+  bad_message: "消息无效",
+  invalid_settings: "设置有误",
   bad_json: "请求格式有误",
   bad_fields: "填写的内容有误",
   invalid_layout: "布局无效",

@@ -29,7 +29,7 @@ interface Props {
 
 function titleOf(boardId: string, id: string): string {
   const session = openSession.value;
-  return (session?.id === boardId && session.tree.get(id)?.title) || t.aTopic;
+  return (session?.id === boardId && session.tree.get(id)?.title) || t.aNode;
 }
 
 function describe(boardId: string, field: string, value: unknown): string {
@@ -99,7 +99,7 @@ function RefusalDialog({ queue, entry, problem, onClose }: Props) {
   const writable = problem.code !== "not_found" && problem.code !== "forbidden";
   return (
     <Dialog wide title={t.refusedTitle} onClose={onClose}>
-      <Notice kind="warning">{gone ? t.topicGone : errorText(new ApiError(problem.code, problem.message))}</Notice>
+      <Notice kind="warning">{gone ? t.nodeGone : errorText(new ApiError(problem.code, problem.message))}</Notice>
       <Version label={t.yourText} text={text} />
       <DialogActions>
         <Button onClick={() => queue.remove(entry)}>{t.discard}</Button>
@@ -109,7 +109,7 @@ function RefusalDialog({ queue, entry, problem, onClose }: Props) {
         {!gone && <Button onClick={() => queue.resolve(entry, entry.operations)}>{common.retry}</Button>}
         {writable && (
           <Button variant="primary" onClick={() => queue.resolve(entry, asNewNodes(entry.operations, t.recovered))}>
-            {t.addAsTopic}
+            {t.addAsNode}
           </Button>
         )}
       </DialogActions>

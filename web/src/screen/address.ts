@@ -29,7 +29,7 @@ export function bindAddress(session: BoardSession): () => void {
       if (node !== null) session.reveal(node);
       following = false;
       if ([focus, node].some((id) => id !== null && !session.tree.has(id))) {
-        toast(t.topicGone);
+        toast(t.nodeGone);
         show(session.focus.peek(), true);
       }
     }),

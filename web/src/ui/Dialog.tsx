@@ -16,6 +16,7 @@ interface DialogProps {
 /** A modal dialog, open while it is mounted. Focus starts on `[autofocus]`, and returns to where it was. */
 export function Dialog({ title, onClose, wide, children }: DialogProps) {
   const ref = useRef<HTMLDialogElement>(null);
+  const pressed = useRef<EventTarget>(null);
   const id = useUniqueId();
   useLayoutEffect(() => {
     const dialog = ref.current!;
@@ -34,6 +35,13 @@ export function Dialog({ title, onClose, wide, children }: DialogProps) {
       }}
       // Browsers close a dialog on a second Esc, whatever the page says.
       onClose={({ currentTarget: dialog }) => !onClose && dialog.isConnected && dialog.showModal()}
+      onClick={({ target, currentTarget: dialog, clientX: x, clientY: y }) => {
+        const { left, right, top, bottom } = dialog.getBoundingClientRect();
+        const onBackdrop = target === dialog && (x < left || x > right || y < top || y > bottom);
+        if (onBackdrop && pressed.current === dialog) onClose?.();
+      }}
+      // Selecting text by a drag that ends outside is a click on the backdrop too.
+      onPointerDown={(event) => (pressed.current = event.target)}
       onKeyDown={(event) => event.stopPropagation()}
     >
       <div class="dialog-heading row">
