@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from chattodo.database.engine import Database
     from chattodo.settings import Settings
 
-app = typer.Typer(name="db", help="Upgrade and check the database's tables.", no_args_is_help=True)
+app = typer.Typer(name="db", help="Upgrade and check the database's tables.")
 
 AllowDrop = Annotated[bool, typer.Option("--allow-drop", help="Go on although a table's or column's data is lost.")]
 

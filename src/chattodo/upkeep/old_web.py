@@ -56,7 +56,7 @@ def _adopt_message(
             outcome, proposal_id = "proposed", proposal["id"]
             _adopt_proposal(transaction, board, proposal)
     if change:
-        [heading] = journal.history(transaction, board.id, change["revision"] + 1, 1) or [None]
+        heading = next(iter(journal.history(transaction, board.id, change["revision"] + 1, 1)), None)
         change = heading.change() if heading and heading.id == change["id"] else _in_full(change, board.email)
     row = {
         "id": message["id"],

@@ -75,6 +75,6 @@ def _existing_tables(connection: Connection, scripts: Scripts) -> list[str]:
 def _unknown_revision(table: str) -> BoardError:
     message = (
         f"{table} holds data, but {_stamps.name} has no revision that this release knows: install the release that "
-        "wrote it, or if `nb orm sync` made the table, run `nb orm stamp nonebot_plugin_chattodo@head`"
+        "wrote it, or if `nb orm sync` made the table, run `nb orm upgrade` in that bot"
     )
     return BoardError("schema_mismatch", message, 503)

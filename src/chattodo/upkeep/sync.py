@@ -1,5 +1,7 @@
 """Makes a database's tables match the code directly, with no migration script."""
 
+from typing import Any
+
 from alembic.migration import MigrationContext
 from alembic.operations import MigrateOperation, Operations, ops
 from sqlalchemy import Column, Connection, DefaultClause, column, literal, select, table
@@ -62,7 +64,7 @@ def _alone(step: MigrateOperation) -> MigrateOperation:
     if not isinstance(step, ops.AddColumnOp):
         return step
     declared = step.column
-    default = declared.server_default.arg if isinstance(declared.server_default, DefaultClause) else None
+    default: Any = declared.server_default.arg if isinstance(declared.server_default, DefaultClause) else None
     return ops.AddColumnOp(
         step.table_name, Column(declared.name, declared.type, nullable=declared.nullable, server_default=default)
     )
