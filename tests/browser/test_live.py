@@ -85,6 +85,16 @@ def test_ten_tabs_on_ten_boards_all_follow_and_save(page, server, make_board):
     assert stored(server, boards[-1])["launch"]["status"] == "completed"
 
 
+def test_a_page_that_is_ahead_of_a_restored_database_goes_back_to_it(page, server, make_board):
+    board = make_board()
+    newer = server.workspace.boards.get(board, EMAIL) | {"revision": 9}
+    newer["nodes"][-1]["title"] = "Made after the backup"
+    page.route(f"**/api/boards/{board}", lambda route: route.fulfill(json={"board": newer}), times=1)
+    expect(topic(open_board(page, board), "Ship")).to_be_visible()
+    edit_elsewhere(server, board, "ship", title="Shipped")
+    expect(topic(page, "Shipped")).to_be_visible()
+
+
 def test_a_browser_without_shared_workers_follows_too(page, server, make_board):
     board = make_board()
     page.add_init_script("delete window.SharedWorker")

@@ -130,7 +130,7 @@ def test_unsent_edits_survive_a_crash_of_the_whole_browser(browser, server, make
     page = start()
     block_edits(page, board)
     add_child(page, "Build", "Unsent")
-    wait_until(lambda: page.evaluate("!Object.keys(localStorage).some(key => key.includes('unsent'))"))
+    wait_until(lambda: page.evaluate("!Object.keys(localStorage).some(key => /unsent.*[0-9a-f]{32}/.test(key))"))
     (main,) = [
         process
         for process in psutil.Process().children(recursive=True)

@@ -32,7 +32,8 @@ export class Outbox {
 
   constructor(email: string) {
     this.store = new BrowserStore(email);
-    this.ready = this.adoptOrphans();
+    const adopted = this.adoptOrphans();
+    this.ready = this.store.looksEmpty ? Promise.resolve() : adopted;
     setInterval(() => void this.adoptOrphans(), SCAN_INTERVAL);
     this.tabs.onDeparture(() => void this.adoptOrphans());
     effect(() => {

@@ -10,7 +10,7 @@ const refuse = () => {
   throw new DOMException("Blocked", "SecurityError");
 };
 const blocked = { open: refuse, removeItem: refuse, setItem: refuse };
-const movedToIndexedDb = () => vi.waitFor(() => expect(localStorage.length).toBe(0), 30_000);
+const movedToIndexedDb = () => vi.waitFor(() => expect(localStorage.length).toBe(1), 30_000);
 
 beforeEach(() => {
   localStorage.clear();
@@ -24,6 +24,7 @@ test("the latest of each entry is there for the same person's next page", async 
   store.delete("b");
   await movedToIndexedDb();
   expect(await new BrowserStore("ada").all()).toEqual([entry("a", 2)]);
+  expect([new BrowserStore("ada").looksEmpty, new BrowserStore("bo").looksEmpty]).toEqual([false, true]);
   expect(await new BrowserStore("bo").all()).toEqual([]);
 });
 

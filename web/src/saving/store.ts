@@ -2,6 +2,8 @@ import { type IDBPDatabase, openDB } from "idb";
 import type { Entry, EntryStore } from "./entry";
 
 const TABLE = "entries";
+/** A note under this key says that something was stored since the store was last seen empty. */
+const USED = "used";
 
 /**
  * One person's unsent edits in this browser. IndexedDB is roomy and outlives a crash of the browser, but a write that
@@ -25,7 +27,17 @@ export class BrowserStore implements EntryStore {
     return this.exposed.size > 0;
   }
 
+  /** A quick hint, for not making the first paint wait for IndexedDB. */
+  get looksEmpty(): boolean {
+    try {
+      return localStorage.getItem(this.prefix + USED) === null;
+    } catch {
+      return false;
+    }
+  }
+
   put(entry: Entry): void {
+    this.note(USED, "1");
     void this.write(entry.key, entry);
   }
 
@@ -43,6 +55,7 @@ export class BrowserStore implements EntryStore {
         this.delete(key);
       }
     }
+    if (!entries.size && !this.latest.size) this.note(USED, null);
     return [...entries.values()];
   }
 
@@ -77,7 +90,7 @@ export class BrowserStore implements EntryStore {
   private notes(): [string, Entry | null][] {
     try {
       return Object.entries<string>(localStorage)
-        .filter(([name]) => name.startsWith(this.prefix))
+        .filter(([name]) => name.startsWith(this.prefix) && name !== this.prefix + USED)
         .map(([name, text]) => [name.slice(this.prefix.length), JSON.parse(text) as Entry | null]);
     } catch {
       return [];
