@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sqlalchemy import bindparam, select
 
@@ -106,7 +106,7 @@ class Editor:
 
     def mutate(self, operations: Iterable[Any], *, confirmed_at: int | None = None) -> SmallReply:
         """`confirmed_at` is the revision at which a deletion was shown. A branch that has changed since is kept."""
-        return self.board.store.mutate(
+        reply = self.board.store.mutate(
             self.board.id,
             self.caller,
             LATEST if confirmed_at is None else confirmed_at,
@@ -118,6 +118,7 @@ class Editor:
             rebase=confirmed_at is not None,
             client_id=self._guest_id,
         )
+        return cast(SmallReply, reply)
 
     def undo(self) -> SmallReply:
         board = self.board
@@ -127,7 +128,7 @@ class Editor:
         # Guests share the owner's undo stack. Raising here rolls the undo back.
         if self._guest_id and reply["change"] and board.undone_client(reply["change"]["revision"]) != self._guest_id:
             raise Refusal("not_your_change")
-        return reply
+        return cast(SmallReply, reply)
 
 
 def may(email: str, board_id: str, need: Need) -> bool:

@@ -1,11 +1,9 @@
 """The one matcher: it admits a message, runs its command, commits, and replies."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from functools import wraps
 from typing import Any
-from weakref import WeakValueDictionary
 
 from nonebot import logger, on_message
 from nonebot.adapters import Bot, Event
@@ -24,14 +22,11 @@ from nonebot_plugin_chattodo.origin import Origin, text_and_mentions
 from nonebot_plugin_chattodo.parsing import Command, addressed
 from nonebot_plugin_chattodo.replies import Refusal, Voice
 from nonebot_plugin_chattodo.repositories import standing
-from nonebot_plugin_chattodo.runtime import runtime
+from nonebot_plugin_chattodo.runtime import runtime, turn_of
 from nonebot_plugin_chattodo.sending import send
 from nonebot_plugin_chattodo.services import message_store
 
 OUTAGES = (DatabaseError, SQLAlchemyError, OSError)
-
-# A chat's commands run in the order in which they came.
-_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 def _command_in(bot: Bot, text: str) -> Command | None:
@@ -68,7 +63,7 @@ def admitted(handler: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable
         reply = call = None
         try:
             async with AsyncExitStack() as turn:
-                await turn.enter_async_context(_turns.setdefault(origin.chat, asyncio.Lock()))
+                await turn.enter_async_context(turn_of(origin.chat))
                 known = await standing.of(session, origin, key)
                 await session.commit()  # Gives the connection back before anything slow.
                 say = _voice(command, known.bound.language if known.bound else None)

@@ -4,6 +4,7 @@ from nonebot import get_driver, logger
 from nonebot_plugin_apscheduler import scheduler
 
 from chattodo.database import utc_now
+from chattodo.database.urls import place
 from chattodo.workspace import Workspace
 from nonebot_plugin_chattodo.config import load_workspace_settings
 from nonebot_plugin_chattodo.runtime import in_thread, runtime
@@ -16,8 +17,7 @@ driver = get_driver()
 async def start() -> None:
     if not runtime.is_open:
         await in_thread(lambda: runtime.open(Workspace(load_workspace_settings())))
-    database = runtime.workspace.database
-    logger.info("ChatTodo's boards are in {}", database.path or database.url.set(query={}).render_as_string())
+    logger.info("ChatTodo's boards are in {}", place(runtime.workspace.database.url))
     # A busy or sleeping machine delays a run, and never skips it.
     late = {"coalesce": True, "misfire_grace_time": None, "replace_existing": True}
     scheduler.add_job(digest.send_due, "cron", second="*/10", id="chattodo_digests", **late)

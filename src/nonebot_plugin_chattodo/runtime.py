@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 from zoneinfo import ZoneInfo
 
 from chattodo.workspace import Workspace
@@ -13,8 +14,10 @@ from nonebot_plugin_chattodo.config import Preferences, load_preferences
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# A chat runs one board call at a time, so this many chats can wait on locked boards before another is held up.
-_threads = ThreadPoolExecutor(32, thread_name_prefix="chattodo")
+# Edits can wait long for a lock, so they have threads of their own, fewer than the database has connections.
+_threads = ThreadPoolExecutor(8, thread_name_prefix="chattodo")
+_editing_threads = ThreadPoolExecutor(8, thread_name_prefix="chattodo-edit")
+_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 class Runtime:
@@ -40,3 +43,14 @@ runtime = Runtime()
 
 async def in_thread(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     return await asyncio.get_running_loop().run_in_executor(_threads, partial(function, *args, **kwargs))
+
+
+def turn_of(name: str) -> asyncio.Lock:
+    """Lets in one at a time, in the order in which they came."""
+    return _turns.setdefault(name, asyncio.Lock())
+
+
+async def in_editing_thread(subject: str, work: Callable[[], T]) -> T:
+    """However many wait to edit one subject, such as a locked board, they hold one thread and one connection."""
+    async with turn_of(f"edit {subject}"):
+        return await asyncio.get_running_loop().run_in_executor(_editing_threads, work)

@@ -60,7 +60,7 @@ def set_up(workspace: "Workspace", profile: str | None, *, telegram: bool = Fals
 def _fixed_options(workspace: "Workspace") -> dict[str, Any]:
     from sqlalchemy.ext.asyncio import create_async_engine
 
-    from chattodo.database.engine import LOCK_WAIT_SECONDS
+    from chattodo.database.drivers import LOCK_WAIT_SECONDS
 
     database, folder = workspace.database, workspace.settings.data_dir / "bot"
     backend = database.url.get_backend_name()

@@ -11,17 +11,21 @@ from nonebot_plugin_chattodo.parsing import unquoted
 from nonebot_plugin_chattodo.rendering import with_more
 from nonebot_plugin_chattodo.replies import Refusal, short
 from nonebot_plugin_chattodo.repositories import bindings, identities
-from nonebot_plugin_chattodo.runtime import in_thread, runtime
+from nonebot_plugin_chattodo.runtime import in_editing_thread, in_thread, runtime
 
 
 async def link(call: Call) -> str:
-    origin, redeem = call.origin, runtime.workspace.link_codes.redeem
+    origin = call.origin
+
+    def redeem() -> str:
+        return runtime.workspace.link_codes.redeem(call.argument.strip(), origin.person)
+
     if not origin.private:
-        if code := call.command.argument.strip():
+        if call.command.argument.strip():
             with suppress(BoardError):  # The whole group has seen it, so spend it.
-                await in_thread(redeem, code, origin.person)
+                await in_editing_thread("link codes", redeem)
         raise Refusal("link_in_private")
-    email = await in_thread(redeem, call.argument.strip(), origin.person)
+    email = await in_editing_thread("link codes", redeem)
     if email != call.standing.email:
         await bindings.unbind(call.session, origin.chat)
     await identities.link(call.session, origin.person, email)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import partial
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
@@ -15,7 +16,7 @@ from nonebot_plugin_chattodo.replies import Refusal, Voice
 from nonebot_plugin_chattodo.repositories import Session
 from nonebot_plugin_chattodo.repositories.bindings import Bound
 from nonebot_plugin_chattodo.repositories.standing import Standing
-from nonebot_plugin_chattodo.runtime import in_thread, runtime
+from nonebot_plugin_chattodo.runtime import in_editing_thread, in_thread, runtime
 
 T = TypeVar("T")
 
@@ -75,7 +76,7 @@ class Call:
         return await in_thread(reading, self.bound, work)
 
     async def write(self, work: Callable[[Editor], T]) -> T:
-        return await in_thread(writing, self.bound, self.speaker, work)
+        return await in_editing_thread(self.bound.board_id, partial(writing, self.bound, self.speaker, work))
 
     def split_mention(self) -> tuple[Mention | None, str]:
         """The last mention, and the argument without it."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from chattodo.assistant import Room
-
 from chattodo.board import BoardError, Caller
+from chattodo.board.shapes import SmallReply
 from chattodo.board.tree import walk
 from nonebot_plugin_chattodo.chat_board import ChatBoard, Editor
 from nonebot_plugin_chattodo.commands.call import Call
@@ -100,8 +100,8 @@ async def _accept(call: Call, asked: Asked) -> str:
             reply = editor.mutate([{"op": "delete", "id": asked.subject_id}], confirmed_at=asked.revision)
             return call.say("deleted", count=len(reply["delta"]["deleted"]))
         proposals = runtime.workspace.assistant.proposals
-        reply = proposals.apply(asked.board_id, editor.caller, asked.subject_id, room=_room(call), minimal=True)
-        return changed(editor.board, call.say, "applied", reply)
+        applied = proposals.apply(asked.board_id, editor.caller, asked.subject_id, room=_room(call), minimal=True)
+        return changed(editor.board, call.say, "applied", cast(SmallReply, applied))
 
     try:
         return await call.write(work)
