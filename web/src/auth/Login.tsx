@@ -4,6 +4,7 @@ import { common } from "../i18n/common";
 import { errorText } from "../i18n/errors";
 import { Button, Dialog, Field, Notice, useAction, useLoad } from "../ui";
 import { AuthPage } from "./AuthPage";
+import { EmailField } from "./EmailField";
 import { submitted } from "./form";
 import { t } from "./strings";
 
@@ -17,18 +18,7 @@ function LoginForm({ email, next, onDone }: { email?: string; next?: string; onD
   });
   return (
     <form class="stack auth-form" onSubmit={submitted(run)}>
-      <Field
-        required
-        name="email"
-        inputMode="email"
-        autocomplete="username"
-        autocapitalize="none"
-        spellcheck={false}
-        label={common.email}
-        defaultValue={email}
-        readOnly={email !== undefined}
-        autofocus={email === undefined}
-      />
+      <EmailField known={email} />
       <Field
         required
         name="password"

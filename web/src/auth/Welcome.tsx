@@ -5,6 +5,7 @@ import { common } from "../i18n/common";
 import { errorText } from "../i18n/errors";
 import { Button, Field, Notice, Spinner, useAction, useLoad } from "../ui";
 import { AuthPage } from "./AuthPage";
+import { EmailField } from "./EmailField";
 import { submitted } from "./form";
 import { t } from "./strings";
 
@@ -34,18 +35,7 @@ export function WelcomePage({ code }: { code: string }) {
   return (
     <AuthPage title={t.titles[data.kind]} intro={t.intros[data.kind]}>
       <form class="stack auth-form" onSubmit={submitted(accept.run)}>
-        <Field
-          required
-          name="email"
-          inputMode="email"
-          autocomplete="username"
-          autocapitalize="none"
-          spellcheck={false}
-          label={common.email}
-          defaultValue={data.email ?? ""}
-          readOnly={data.kind !== "setup"}
-          autofocus={data.kind === "setup"}
-        />
+        <EmailField known={data.email ?? undefined} />
         <Field
           required
           name="password"
