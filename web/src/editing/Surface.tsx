@@ -78,8 +78,9 @@ function DragLabel({ scene }: { scene: Scene }) {
   const [drag, ids] = [scene.drag.value, [...(scene.dragged.value ?? [])]];
   const node = scene.session.tree.get(ids[0] ?? "");
   if (!drag || !node) return null;
+  const { left, top } = scene.element.getBoundingClientRect();
   return (
-    <div class="drag-label" style={{ left: `${drag.pointer.x}px`, top: `${drag.pointer.y}px` }}>
+    <div class="drag-label" style={{ left: `${drag.pointer.x - left}px`, top: `${drag.pointer.y - top}px` }}>
       {ids.length > 1 ? t.selected(ids.length) : shorten(node.title, 32)}
       {drag.drop?.kind === "free" && node.parent_id !== null && <small>{t.makeRoot}</small>}
     </div>
@@ -107,7 +108,7 @@ function EmptyBoard({ scene: { session, editor } }: { scene: Scene }) {
 interface Props {
   scene: Scene;
   class: string;
-  /** Drawn among the nodes. */
+  /** Drawn behind the nodes. */
   decoration?: ComponentChildren;
   /** Drawn over the view. */
   children?: ComponentChildren;
@@ -131,8 +132,8 @@ export function Surface({ scene, class: kind, decoration, children }: Props) {
         <div class="extent">
           <div ref={world} class="world">
             <Links scene={scene} />
-            <Nodes scene={scene} />
             {decoration}
+            <Nodes scene={scene} />
             <Marker scene={scene} />
             <TitleInput scene={scene} />
           </div>

@@ -1,6 +1,6 @@
 import { Contrast } from "lucide-preact";
 import { isPhone } from "../app/media";
-import { IconButton, Menu } from "../ui";
+import { Button, IconButton, Menu } from "../ui";
 import { chordLabel } from "./chords";
 import { command, isEnabled, runCommand } from "./commands";
 import { type Editor, isTouch } from "./editor";
@@ -25,6 +25,17 @@ export function CommandButton({ editor, id }: { editor: Editor; id: string }) {
   );
 }
 
+/** The two commands that every newcomer needs teach their keys. */
+function TeachingButton({ editor, id }: { editor: Editor; id: "child" | "sibling" }) {
+  const chosen = command(id);
+  return (
+    <Button variant="ghost" icon={chosen.icon} title={chosen.label()} onClick={() => runCommand(chosen, editor)}>
+      {t[id]}
+      <kbd aria-hidden="true">{chordLabel(chosen.keys![0]!)}</kbd>
+    </Button>
+  );
+}
+
 /** Keeps the keyboard on the nodes when a button is clicked. */
 export function keepFocus(event: MouseEvent): void {
   event.preventDefault();
@@ -46,6 +57,8 @@ export function Toolbar({ editor }: { editor: Editor }) {
         .map((id) =>
           id === "status" ? (
             <Menu key={id} label={t.status} icon={Contrast} items={() => statusItems(editor)} />
+          ) : !touch && (id === "child" || id === "sibling") ? (
+            <TeachingButton key={id} editor={editor} id={id} />
           ) : (
             <CommandButton key={id} editor={editor} id={id} />
           ),

@@ -84,7 +84,7 @@ export class Editor {
 
   /** Whether the open node is new and still has no title. */
   get isBlank(): boolean {
-    return this.fresh !== null && !this.text.peek().trim();
+    return this.fresh !== null && !this.text.peek().trim() && !this.session.tree.get(this.editing.peek()!)?.title;
   }
 
   commit(): void {

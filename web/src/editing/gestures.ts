@@ -42,7 +42,7 @@ function land(scene: Scene, ids: readonly string[], { kind, marker, parent, plac
   if (kind === "free") {
     const rising = ids.filter((id) => session.tree.get(id)?.parent_id !== null);
     if (rising.length) moveTo(editor, rising, null, place);
-    ids.forEach((id) => session.view.setPosition(id, { x: Math.round(marker.left), y: Math.round(marker.top) }));
+    for (const id of ids) session.view.setPosition(id, { x: Math.round(marker.left), y: Math.round(marker.top) });
     return;
   }
   moveTo(editor, ids, parent, place);
@@ -51,10 +51,10 @@ function land(scene: Scene, ids: readonly string[], { kind, marker, parent, plac
 }
 
 /** Viewers may still place a root, which changes only their own view. */
-export function canDrag({ session, addAt }: Scene, id: string): boolean {
+export function canDrag({ session }: Scene, id: string): boolean {
   const node = session.tree.get(id);
   if (!node || node.ghost || id === session.focus.peek()) return false;
-  return !session.readOnly.peek() || (node.parent_id === null && addAt !== undefined);
+  return !session.readOnly.peek() || (node.parent_id === null && session.mode.peek() === "map");
 }
 
 export function dragBranches(scene: Scene, id: string, from: Point): Gesture {

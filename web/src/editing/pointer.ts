@@ -103,8 +103,8 @@ class Pointer {
     if (part === "check" && session.canEdit(id)) return toggleDone(session, selection.has(id) ? selection : [id]);
     session.select(id);
     const byCaret = again && part === "title" && (isTouch.peek() || session.mode.peek() === "outline");
-    if (part && OPENS_DETAILS.includes(part)) session.panel.value = "details";
-    else if (part === "proposal") session.panel.value = "chat";
+    if (id === cursor && part && OPENS_DETAILS.includes(part)) session.panel.value = "details";
+    else if (id === cursor && part === "proposal") session.panel.value = "chat";
     else if (event.detail === 2 && again) editor.edit(id);
     else if (byCaret) editor.edit(id, caretAt(event));
   }

@@ -28,6 +28,8 @@ export const CHECKBOX = 16;
 export const GAP = 7;
 export const BADGE = { size: 11.5, weight: 500, icon: 13, gap: 3, pad: 6, height: 18, between: 4, above: 3 };
 const LEAST_TEXT = 48;
+/** Even a title of one letter leaves more of the node to click on than its checkbox takes. */
+const LEAST_TITLE = 28;
 
 export function badgeWidth({ text, chip }: Badge): number {
   const label = text ? BADGE.gap + Math.ceil(rulerFor(BADGE.size, BADGE.weight)(text)) : 0;
@@ -53,7 +55,7 @@ export function shapeOf(title: string, badges: readonly Badge[], look: Look, edi
   const textRoom = look.fixedWidth ? Math.max(LEAST_TEXT, look.fixedWidth - frame - beside) : look.textWidth;
   const { lines, width } = wrap(title, textRoom, rulerFor(look.size, look.weight));
   // The editor wraps its own text, so it gets the whole room once there is a second line.
-  const textWidth = !editing ? width : lines.length > 1 ? textRoom : Math.max(width, title ? 0 : LEAST_TEXT);
+  const textWidth = editing && lines.length > 1 ? textRoom : Math.max(width, title ? LEAST_TITLE : LEAST_TEXT);
   const height = 2 * look.padY + lines.length * look.line + (below ? BADGE.above + BADGE.height : 0);
   return {
     width: look.fixedWidth ?? frame + Math.max(textWidth + beside, below),

@@ -69,6 +69,8 @@ export const t = defineStrings(
     pasteTargetGone: "The node that you pasted into has been deleted. Paste again elsewhere.",
     selected: (count: number) => `${count.toLocaleString("en")} selected`,
     nodeActions: "Node actions",
+    child: "Child",
+    sibling: "Sibling",
     status: "Set the status",
 
     title: "Node title",
@@ -169,6 +171,8 @@ export const t = defineStrings(
     pasteTargetGone: "粘贴的目标节点已被删除，请粘贴到别处。",
     selected: (count) => `已选 ${count} 个`,
     nodeActions: "节点操作",
+    child: "子节点",
+    sibling: "同级",
     status: "设置状态",
 
     title: "节点标题",

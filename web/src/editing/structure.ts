@@ -77,7 +77,7 @@ export function reorders(tree: Tree, ids: readonly string[], step: -1 | 1, shown
     for (const id of step > 0 ? siblings : siblings.toReversed()) {
       if (group.has(id)) run.push(id);
       if (group.has(id) || !run.length) continue;
-      const place = step > 0 ? { after: id } : placeBefore(tree, id, group);
+      const place = step > 0 ? { after: id } : placeBefore(tree, id);
       for (const move of moves(tree, step > 0 ? run : run.toReversed(), parent, place)) operations.push(move);
       run = [];
     }

@@ -30,7 +30,6 @@ export function neighbourOnMap<S extends Size>(
   engine: Engine<S>,
   id: string,
   direction: Direction,
-  rootAxis: "x" | "y",
 ): string | undefined {
   const from = engine.find(id);
   if (!from) return undefined;
@@ -38,6 +37,7 @@ export function neighbourOnMap<S extends Size>(
   // The two halves of a mind map mirror each other, and neither continues the other.
   const mirrored = (other: typeof style) => other.out !== style.out && axisOf(other.out) === "x";
   const sibling = (parent?.children ?? engine.roots)[index + signOf(direction)];
+  const rootAxis = style.out === "down" ? "x" : "y";
   if ((parent?.style.axis ?? rootAxis) === axisOf(direction) && sibling && !mirrored(sibling.style)) return sibling.id;
 
   const twoSided = !parent && children.some((child) => child.style.out === "left");

@@ -53,7 +53,7 @@ export class MapScene extends Scene {
   }
 
   neighbour(id: string, direction: Direction): string | undefined {
-    return neighbourOnMap(this.engine, id, direction, SCHEMES[this.session.view.layout.peek()].axis);
+    return neighbourOnMap(this.engine, id, direction);
   }
 
   step(id: string, direction: Direction): string | undefined {

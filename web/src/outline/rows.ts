@@ -51,5 +51,5 @@ export function rowsFor(width: number, roomy: boolean): Rows {
       chipsBelow: width - indentOf(tier) < 560,
     });
 
-  return { scheme: { root: style(0), axis: "y", gap: 18 }, look };
+  return { scheme: { root: style(0), gap: 18 }, look };
 }

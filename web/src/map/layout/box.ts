@@ -36,10 +36,9 @@ export interface Style {
   link(box: Box, x: number, y: number, pen: Pen): void;
 }
 
-/** A whole layout: the style of its roots, and how several roots line up. */
+/** A whole layout: the style of its roots, and the gap between one root's tree and the next below. */
 export interface Scheme {
   readonly root: Style;
-  readonly axis: "x" | "y";
   readonly gap: number;
 }
 

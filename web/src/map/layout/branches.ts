@@ -14,6 +14,7 @@ const ROW_GAP = [36, 12, 12];
 const MOST_CURVES = 24;
 const LONGEST_CURVE = 1400;
 const TRUNK_OVERLAP = 10;
+const SNAP = 14;
 
 /** Where a list's trunk hangs from its parent: under the checkbox. */
 export function listTrunk(box: Box): number {
@@ -35,7 +36,10 @@ function stackAround(box: Box, children: readonly Box[], axis: "x" | "y", gap: n
   const span = middle(last, axis) - middle(first, axis);
   const lead = Math.min(span / 2, Math.max(0, 3000 - span / 4));
   const own = (axis === "x" ? box.size.width : box.size.height) / 2;
-  const offset = Math.round(own - lead - middle(first, axis));
+  const wanted = middle(first, axis) + lead;
+  // A child that is nearly level with the parent is made exactly so: a tiny kink looks like a mistake.
+  const level = children.find((child) => Math.abs(middle(child, axis) - wanted) < SNAP);
+  const offset = own - (level ? middle(level, axis) : Math.round(wanted));
   for (const child of children) child[axis] += offset;
 }
 
@@ -53,19 +57,17 @@ function linkByTrunk(children: readonly Box[], start: Point, end: (child: Box) =
   const across = axis === "y" ? "x" : "y";
   const fork = { ...start, [across]: (start[across] + end(first)[across]) / 2 };
   const origin = end(first)[axis] - middle(first, axis);
-  let nearest = first;
   children.forEach((child, index) => {
     const place = origin + middle(child, axis);
     const side = Math.sign(place - fork[axis]);
     const inner = children[index - side];
     const innerPlace = inner ? origin + middle(inner, axis) - side * TRUNK_OVERLAP : fork[axis];
     const from = side > 0 ? Math.max(innerPlace, fork[axis]) : Math.min(innerPlace, fork[axis]);
-    if (Math.abs(place - fork[axis]) < Math.abs(origin + middle(nearest, axis) - fork[axis])) nearest = child;
     if (Math.max(from, place) > low && Math.min(from, place) < high) {
       pen.elbow(child, { ...fork, [axis]: from }, end(child), axis);
     }
   });
-  pen.line(nearest, start, fork);
+  pen.stem(first, start, fork);
 }
 
 function linkFan(box: Box, children: readonly Box[], at: Point, side: Side, curved: boolean, pen: Pen): void {

@@ -138,13 +138,12 @@ export class Engine<S extends Size> {
     for (const child of box.children) union(box, child, child.x, child.y);
   }
 
-  /** Roots line up from the origin. One that was put elsewhere keeps its slot, so the others stay. */
+  /** Roots line up downwards from the origin. One that was put elsewhere keeps its slot, so the others stay. */
   private placeRoots(): void {
-    const { axis, gap } = this.scheme;
     const [first] = this.tops;
     if (!first) return;
     for (const root of this.tops) root.x = root.y = 0;
-    stack(this.tops, axis, axis === "x" ? first.left : first.top, gap);
+    stack(this.tops, "y", first.top, this.scheme.gap);
     const standing = this.tops.filter((root) => !this.source.position(root.id));
     for (const root of this.tops) {
       const position = this.source.position(root.id);

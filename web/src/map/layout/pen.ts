@@ -48,6 +48,11 @@ export class Pen {
     this.add(to, `M${cut(from)}L${cut(end)}`);
   }
 
+  /** A level or upright line from a parent to the trunk that its children share. */
+  stem(to: Box, from: Point, end: Point): void {
+    if (this.crosses(from, end)) this.add(to, `M${this.clamped(from)}L${this.clamped(end)}`, "shared");
+  }
+
   /** Runs along `axis` to the level of `end`, and turns towards it around a rounded corner. */
   elbow(to: Box, from: Point, end: Point, axis: "x" | "y"): void {
     if (!this.crosses(from, end)) return;
@@ -61,6 +66,7 @@ export class Pen {
     this.add(
       to,
       `M${this.clamped(from)}L${towards(from)}Q${this.clamped(corner)} ${towards(end)}L${this.clamped(end)}`,
+      "shared",
     );
   }
 
@@ -73,12 +79,12 @@ export class Pen {
   }
 
   dot(to: Box, { x, y }: Point): void {
-    if (this.crosses({ x, y }, { x, y })) this.add(to, `M${at(x - 4, y)}a4 4 0 1 0 8 0a4 4 0 1 0 -8 0`, true);
+    if (this.crosses({ x, y }, { x, y })) this.add(to, `M${at(x - 4, y)}a4 4 0 1 0 8 0a4 4 0 1 0 -8 0`, "filled");
   }
 
   /** A small filled ornament: `outline` is a relative path that starts at the point. */
   ornament(point: Point, outline: string): void {
-    if (this.crosses(point, point)) this.add(null, `M${at(point.x, point.y)}${outline}z`, true);
+    if (this.crosses(point, point)) this.add(null, `M${at(point.x, point.y)}${outline}z`, "filled");
   }
 
   private crosses(a: Point, b: Point): boolean {
@@ -90,9 +96,11 @@ export class Pen {
     return at(clamp(x, left, right), clamp(y, top, bottom));
   }
 
-  private add(to: Box | null, path: string, filled = false): void {
-    const branch = to && this.branch < 0 ? to.index % BRANCH_COLOURS : this.branch;
-    const width = !to && branch < 0 ? 3 : to?.style.tier === 1 ? 2.25 : 1.5;
+  /** A root's lines take the colours of the branches that they lead to, unless those share a trunk. */
+  private add(to: Box | null, path: string, kind?: "filled" | "shared"): void {
+    const filled = kind === "filled";
+    const branch = to && this.branch < 0 && kind !== "shared" ? to.index % BRANCH_COLOURS : this.branch;
+    const width = !to && branch < 0 ? 3 : to?.style.tier === 1 ? 2 : 1.5;
     const dashed = !filled && to !== null && this.isTentative(to.id);
     const key = [branch, width, dashed, filled].join();
     const stroke = this.byKey.get(key);

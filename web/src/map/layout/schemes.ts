@@ -13,13 +13,14 @@ function fans(first: number, side: "left" | "right", curved: boolean): Style {
   return allTheWay(first, (tier, child) => fan(tier, side, curved, child));
 }
 
+const brackets = fans(1, "right", false);
 const lists = allTheWay(1, list);
 
 export const SCHEMES: Record<Layout, Scheme> = {
-  logicalStructure: { root: fans(0, "right", false), axis: "y", gap: 56 },
-  mindMap: { root: twoFans(fans(1, "right", true), fans(1, "left", true)), axis: "y", gap: 64 },
-  organizationStructure: { root: allTheWay(0, row), axis: "x", gap: 72 },
-  catalogOrganization: { root: row(0, () => lists), axis: "x", gap: 72 },
-  timeline: { root: timeAxis(lists), axis: "y", gap: 72 },
-  fishbone: { root: fishSpine(fans(2, "right", false)), axis: "y", gap: 72 },
+  logicalStructure: { root: fan(0, "right", true, () => brackets), gap: 56 },
+  mindMap: { root: twoFans(fans(1, "right", true), fans(1, "left", true)), gap: 64 },
+  organizationStructure: { root: allTheWay(0, row), gap: 72 },
+  catalogOrganization: { root: row(0, () => lists), gap: 72 },
+  timeline: { root: timeAxis(lists), gap: 72 },
+  fishbone: { root: fishSpine(fans(2, "right", false)), gap: 72 },
 };
