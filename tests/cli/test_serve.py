@@ -11,7 +11,7 @@ import httpx
 import psutil
 import pytest
 
-from tests.support.boards_http import MINIMAL, create, edit, listening, new_board, ok
+from tests.support.boards_http import MINIMAL, create, edit, listening, new_board, ok, refusal
 from tests.support.command import COMMAND, chattodo
 from tests.support.server import EMAIL, PASSWORD, log_in, new_client, wait_until
 
@@ -86,11 +86,27 @@ def test_workers_share_sessions_receipts_and_events(configured):
 
                 assert len(set(pool.map(send, range(6)))) == 1
                 assert next(stream)[1] == str(revision + 1)
-        family = psutil.Process(process.pid).children()
-        assert len(family) >= 2
-    assert psutil.wait_procs(family, 30)[1] == [] or all(
-        each.status() == "zombie" for each in family if each.is_running()
-    )
+        assert len(psutil.Process(process.pid).children()) >= 2
+        address = (client.base_url.host, client.base_url.port)
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(address)
+
+
+@pytest.mark.engines("sqlite")
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="this system cannot limit another process's files")
+def test_a_full_disk_refuses_writes_and_loses_nothing(configured):
+    with serving(env=configured) as (process, client):
+        path = new_board(log_in(client))
+        before, server = ok(client.get(path)), psutil.Process(process.pid)
+        usual = server.rlimit(psutil.RLIMIT_FSIZE)
+        request = {"revision": 0, "request_id": "big", "operations": [create("a", body="x" * 100_000)]}
+
+        server.rlimit(psutil.RLIMIT_FSIZE, (1, usual[1]))
+        assert refusal(client.patch(path, json=request)) == (503, "storage_unavailable")
+        assert ok(client.get(path)) == before
+
+        server.rlimit(psutil.RLIMIT_FSIZE, usual)
+        assert ok(client.patch(path, json=request))["board"]["revision"] == 1
 
 
 def test_no_acknowledged_edit_is_lost_or_doubled_when_the_server_is_killed(configured):

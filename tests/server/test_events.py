@@ -7,6 +7,7 @@ from sqlalchemy import event
 
 from chattodo.board import LATEST
 from chattodo.server import feed, live
+from chattodo.server.routes import events
 from tests.support.boards_http import MINIMAL, board_id, create, edit, listening, new_board, ok, refusal
 from tests.support.server import EMAIL, wait_until
 
@@ -155,3 +156,18 @@ def test_a_client_that_stops_reading_delays_nobody_and_misses_nothing(server, cl
             ok(edit(client, path, *notes, headers=MINIMAL))
             assert next(stream)[1] == str(revision)
         read_until(stalled, b"id: 12\n")
+
+
+def test_a_client_that_never_reads_is_dropped(start_server, monkeypatch, capfd):
+    monkeypatch.setattr(events, "SEND_TIMEOUT_SECONDS", 0.2)
+    server, log = start_server(), []
+    client = server.login()
+    path = new_board(client)
+    with raw_stream(server, client, path, 4096) as stalled:
+        for revision in range(25):
+            notes = [create(f"n{revision}-{index}", body="x" * 120_000) for index in range(8)]
+            ok(edit(client, path, *notes, headers=MINIMAL))
+        wait_until(lambda: log.append(capfd.readouterr().err) or "without completing" in "".join(log))
+        while stalled.recv(1 << 20):
+            pass
+    assert "Traceback" not in "".join(log)

@@ -1,13 +1,12 @@
 """The `chattodo` command."""
 
-import pkgutil
 import sys
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from chattodo import __version__
+from chattodo.cli import backup, boards, bot, db, doctor, files, mcp, serve, token, user
 from chattodo.cli.common import say
 from chattodo.errors import BoardError
 
@@ -29,9 +28,8 @@ def _options(
     """ChatTodo Workspace: plan on boards of task trees."""
 
 
-for _module in pkgutil.iter_modules(__path__):
-    if _commands := getattr(import_module(f"{__name__}.{_module.name}"), "app", None):
-        app.add_typer(_commands)
+for _commands in (serve, boards, files, mcp, bot, doctor, backup, user, token, db):
+    app.add_typer(_commands.app)
 
 
 def main() -> None:

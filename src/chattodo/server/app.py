@@ -1,21 +1,36 @@
 """Puts the application together."""
 
-import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, closing
 from functools import partial
-from importlib import import_module
 
 from fastapi import FastAPI
 from starlette.middleware import Middleware
 from starlette.routing import Route
 
-from chattodo.server import errors, openapi, page, routes
+from chattodo.server import errors, openapi, page
 from chattodo.server.headers import SecurityHeaders
 from chattodo.server.lazy_mcp import LazyMcp
 from chattodo.server.live import Live
+from chattodo.server.routes import (
+    account,
+    boards,
+    chat,
+    events,
+    files,
+    login,
+    members,
+    model,
+    planning,
+    status,
+    users,
+    views,
+)
 from chattodo.settings import Settings
 from chattodo.workspace import Workspace
+
+# Routes are tried in this order, so the busiest come first.
+FEATURES = (boards, views, events, planning, members, files, chat, login, account, users, model, status, openapi, page)
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -29,13 +44,8 @@ def create_app(settings: Settings) -> FastAPI:
             async with live.running(), aclosing(mcp):
                 yield
 
-    features = [import_module(f"{routes.__name__}.{module.name}") for module in pkgutil.iter_modules(routes.__path__)]
-    features.sort(key=lambda module: not module.__name__.endswith(".boards"))
     app = FastAPI(
-        routes=[
-            *(route for module in (*features, openapi, page) for route in module.router.routes),
-            Route("/mcp", mcp),
-        ],
+        routes=[*(route for feature in FEATURES for route in feature.router.routes), Route("/mcp", mcp)],
         lifespan=lifespan,
         middleware=[Middleware(SecurityHeaders)],
         exception_handlers=errors.HANDLERS,

@@ -1,11 +1,13 @@
 """Live changes, as server-sent events."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import Header, Query, Request
 from pydantic import Field
 from sse_starlette import EventSourceResponse
 from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
 from chattodo.accounts.hashing import digest_of
 from chattodo.board.fields import ID
@@ -55,9 +57,16 @@ def watch_boards(
     return _stream(request, {board_id: Position(int(revision), None) for board_id, revision in starts}, numbered=False)
 
 
+class _EventStream(EventSourceResponse):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # Dropping a stalled client is routine, and needs no traceback in the log.
+        with suppress(TimeoutError):
+            await super().__call__(scope, receive, send)
+
+
 def _stream(request: Request, positions: dict[str, Position], *, numbered: bool) -> Response:
     caller, secret = identify(request)
     if request.method == "HEAD":
         return Response(media_type="text/event-stream")
     events = request.app.state.live.events(Reader(caller, digest_of(secret), positions, numbered))
-    return EventSourceResponse(events, sep="\n", send_timeout=SEND_TIMEOUT_SECONDS)
+    return _EventStream(events, sep="\n", send_timeout=SEND_TIMEOUT_SECONDS)
