@@ -1,23 +1,37 @@
 import type { ComponentType } from "preact";
 import type { BoardSession, Panel } from "../board/session";
 import type { Mode } from "../board/types";
+import { watchProposals } from "../chat/proposals";
 import { EditingLayer } from "../editing/EditingLayer";
 import { MapView } from "../map/MapView";
 import { OutlineView } from "../outline/OutlineView";
+import { lazy } from "../ui";
 
 /** What the frame mounts. Anything that a board can open without is wrapped in `lazy`, or imported on use. */
 type Part = ComponentType<{ session: BoardSession }>;
 
-export const views: Partial<Record<Mode, Part>> = { map: MapView, outline: OutlineView };
+export const views: Partial<Record<Mode, Part>> = {
+  map: MapView,
+  outline: OutlineView,
+  kanban: lazy(() => import("../kanban/KanbanView").then((m) => m.KanbanView)),
+};
 
 export const layers: Part[] = [EditingLayer];
 
-export const panels: Partial<Record<Panel, Part>> = {};
+export const panels: Partial<Record<Panel, Part>> = {
+  details: lazy(() => import("../notes/DetailsPanel").then((m) => m.DetailsPanel)),
+  chat: lazy(() => import("../chat/ChatPanel").then((m) => m.ChatPanel)),
+  history: lazy(() => import("../history/HistoryPanel").then((m) => m.HistoryPanel)),
+  sharing: lazy(() => import("../sharing/SharingPanel").then((m) => m.SharingPanel)),
+};
 
 /** Run while a board is open; each returns the function that stops it. */
-export const watchers: ((session: BoardSession) => () => void)[] = [];
+export const watchers: ((session: BoardSession) => () => void)[] = [watchProposals];
 
-export const pages: { myWork?: ComponentType; settings?: ComponentType<{ section: string }> } = {};
+export const pages: { myWork?: ComponentType; settings?: ComponentType<{ section: string }> } = {
+  myWork: lazy(() => import("../mywork/MyWorkPage").then((m) => m.MyWorkPage)),
+  settings: lazy(() => import("../account/SettingsPage").then((m) => m.SettingsPage)),
+};
 
 export const images: {
   export?: (session: BoardSession, kind: "svg" | "png" | "print", nodeId?: string) => Promise<void>;

@@ -1,0 +1,104 @@
+import { CircleCheckBig } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import { Pending } from "../account/parts";
+import { fetchBoards } from "../account/useBoards";
+import { api, login, reachable } from "../api/client";
+import { nodeLink } from "../app/router";
+import { t as app } from "../app/strings";
+import { today } from "../board/planning";
+import type { BoardInfo, BoardNode, Status } from "../board/types";
+import { NodeBadges } from "../editing/Badges";
+import { StatusBox } from "../editing/StatusBox";
+import { formatDay } from "../i18n/dates";
+import { outboxOf } from "../saving/outbox";
+import { EmptyState, useLoad } from "../ui";
+import "./mywork.css";
+import { t } from "./strings";
+
+const GROUPS = ["overdue", "today", "ready"] as const;
+const SERVER_LIMIT = 100;
+
+interface Task {
+  board_id: string;
+  board_title: string;
+  node: BoardNode;
+}
+
+async function fetchWork() {
+  // The boards come first, so that a tick carries a revision no later than what was shown.
+  const boards = await fetchBoards();
+  const day = today();
+  const lists = await api.get<Record<(typeof GROUPS)[number], Task[]>>(`/api/my-work?today=${day}`);
+  return { day, lists, boards: new Map(boards.map((board) => [board.id, board])) };
+}
+
+/** A ticked task stays in its list until the next visit, so that a slip is easily taken back. */
+function TaskRow({ task: { board_id, board_title, node }, board }: { task: Task; board: BoardInfo | undefined }) {
+  const [ticked, setTicked] = useState<{ node: BoardNode; status: Status }>();
+  const status = ticked?.node === node ? ticked.status : node.status;
+
+  function toggle({ revision }: BoardInfo) {
+    const next = status === "completed" ? node.status : "completed";
+    const queue = outboxOf(login.peek()!.email).queue(board_id);
+    queue.add({ revision, operations: [{ op: "update", id: node.id, fields: { status: next } }] });
+    setTicked({ node, status: next });
+  }
+
+  return (
+    <li data-status={status}>
+      <StatusBox status={status} onToggle={board && board.role !== "viewer" ? () => toggle(board) : undefined} />
+      <a href={nodeLink(board_id, node.id)}>
+        <span class="task-title">{node.title}</span>
+        <span class="field-note truncate">{board_title}</span>
+      </a>
+      <NodeBadges node={{ ...node, status, assignee: undefined, blocked_by: undefined }} />
+    </li>
+  );
+}
+
+export function MyWorkPage() {
+  const loaded = useLoad(fetchWork, [reachable.value]);
+  useEffect(() => {
+    const refresh = () => document.hidden || loaded.reload();
+    document.addEventListener("visibilitychange", refresh);
+    return () => document.removeEventListener("visibilitychange", refresh);
+  }, []);
+  const work = loaded.data;
+
+  function group(name: (typeof GROUPS)[number]) {
+    const { day, lists, boards } = work!;
+    // A ready task that is due by today is listed above already.
+    const tasks = lists[name].filter(({ node: { due } }) => name !== "ready" || !due || due > day);
+    if (!tasks.length) return null;
+    return (
+      <section key={name} class={`stack work-group ${name}`} aria-label={t.groups[name]}>
+        <h2 class="row">
+          {t.groups[name]} <span class="chip">{tasks.length}</span>
+        </h2>
+        <ul class="card tasks">
+          {tasks.map((task) => (
+            <TaskRow key={`${task.board_id} ${task.node.id}`} task={task} board={boards.get(task.board_id)} />
+          ))}
+        </ul>
+        {lists[name].length >= SERVER_LIMIT && <p class="field-note">{t.cutShort}</p>}
+      </section>
+    );
+  }
+
+  return (
+    <div class="stack my-work">
+      <header>
+        <h1>{app.myWork}</h1>
+        <p class="muted">
+          {formatDay(work?.day ?? today())} · {t.intro}
+        </p>
+      </header>
+      {work ? GROUPS.map(group) : <Pending {...loaded} />}
+      {work && GROUPS.every((name) => !work.lists[name].length) && (
+        <EmptyState icon={CircleCheckBig} title={t.empty}>
+          {t.emptyText}
+        </EmptyState>
+      )}
+    </div>
+  );
+}
