@@ -120,7 +120,7 @@ def long_run() -> Iterator[Row]:
 
 def on_postgresql() -> Iterator[Row]:
     for database_server in [each for each in SERVERS if each.backend == "postgresql"][:1]:
-        with database_server.database(None) as url:
+        with database_server.database() as url:
             start = partial(our_server, DATABASE_URL=url)
             with start() as one, start(2) as two:
                 editor = Editor(one.port, 2000)
