@@ -1,6 +1,6 @@
 import { ChevronLeft, Command, Download, Ellipsis, Eye, Keyboard, Redo2, Search, Undo2 } from "lucide-preact";
 import { AccountMenu } from "../app/AccountMenu";
-import { isPhone, mediaSignal } from "../app/media";
+import { mediaSignal } from "../app/media";
 import type { BoardSession, Panel } from "../board/session";
 import { MODES } from "../board/types";
 import { common, layoutLabel } from "../i18n/common";
@@ -29,6 +29,8 @@ interface Props {
 
 /** Whether buttons have room for their names. */
 const isWide = mediaSignal("(min-width: 1180px)");
+/** Whether the tools need a row of their own. */
+const isNarrow = mediaSignal("(max-width: 860px)");
 
 function exportItems(session: BoardSession): MenuItem[] {
   const focus = session.focus.value;
@@ -60,7 +62,7 @@ function openSubmenu(items: MenuItem[]): void {
 }
 
 function boardItems(session: BoardSession): MenuItem[] {
-  const phoneOnly: MenuItem[] = [
+  const overflow: MenuItem[] = [
     panelAction(session, "history"),
     panelAction(session, "sharing"),
     {
@@ -71,7 +73,7 @@ function boardItems(session: BoardSession): MenuItem[] {
     "separator",
   ];
   return [
-    ...(isPhone.value ? phoneOnly : []),
+    ...(isNarrow.value ? overflow : []),
     { ...importAction(session), label: `${t.importHere}…` },
     { label: `${t.export}…`, icon: Download, run: () => openSubmenu(exportItems(session)) },
     "separator",
@@ -169,8 +171,8 @@ export function Header({ session }: Props) {
       <FilterMenu session={session} />
       <span class="header-rule" />
       <PanelButton session={session} panel="details" />
-      {!isPhone.value && <PanelButton session={session} panel="history" />}
-      {!isPhone.value && <PanelButton session={session} panel="sharing" />}
+      {!isNarrow.value && <PanelButton session={session} panel="history" />}
+      {!isNarrow.value && <PanelButton session={session} panel="sharing" />}
       <PanelButton session={session} panel="chat" />
     </>
   );
@@ -180,7 +182,7 @@ export function Header({ session }: Props) {
       <AccountMenu />
     </>
   );
-  if (isPhone.value) {
+  if (isNarrow.value) {
     return (
       <header class="board-header">
         <div class="header-row">
