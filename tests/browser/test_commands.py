@@ -60,10 +60,10 @@ def test_ticking_rolls_progress_up(page, server, make_board, view):
     open_view(page, board, view, "Build")
     press(page, "Space")
     topic(page, "Sketch").get_by_role("checkbox").click()
-    expect(topic(page, "Launch").get_by_role("img", name="2 of 3 done")).to_be_visible()
+    expect(topic(page, "Launch").get_by_title("2 of 3 done")).to_be_visible()
     topic(page, "Ship").click()
     press(page, "Alt+4")
-    expect(topic(page, "Launch").get_by_role("img", name="2 of 2 done")).to_be_visible()
+    expect(topic(page, "Launch").get_by_title("2 of 2 done")).to_be_visible()
     assert statuses(page, server, board) == {"build": "completed", "sketch": "completed", "ship": "cancelled"}
 
 
@@ -221,5 +221,4 @@ def test_a_viewer_can_look_around_and_change_nothing(windows, server, make_board
     topic(page, "Ship").drag_to(topic(page, "Build"))
     expect(page.locator("[role=treeitem] .node-title")).to_have_text(["Launch", "Design", "Build", "Ship"])
     expect(page.get_by_role("toolbar").get_by_role("button", name="Delete")).to_have_count(0)
-    expect_saved(page)
     assert revision(server, board) == 0

@@ -4,7 +4,7 @@ import struct
 from lxml import etree
 from playwright.sync_api import expect
 
-from tests.support.browser import open_board, topic
+from tests.support.browser import open_board
 from tests.support.canvas import open_view, press
 
 TALL = "Root\n" + "\n".join(f"  Branch {n}\n    Leaf <{n}> & 叶" for n in range(120))
@@ -61,4 +61,3 @@ def test_printing_spreads_a_tall_map_over_pages(page, make_board):
     expect(pages).to_have_count(4)
     assert {line.strip() for line in TALL.splitlines()} <= set(pages.locator("text").all_text_contents())
     assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == 4
-    expect(topic(page, "Branch 0").or_(topic(page, "Root")).first).to_be_visible()

@@ -191,11 +191,11 @@ def test_planning_shows_as_chips_and_arrows(page, server, make_board):
     edit_elsewhere(server, board, "ship", blocked_by=["build"], body="Friday")
     open_view(page, board, "map", "Build")
     for label in ("Overdue since Jan 2, 2020", "Assigned to mei@example.com", "Blocked by 1 node"):
-        expect(topic(page, "Build").get_by_role("img", name=label)).to_be_visible()
-    expect(topic(page, "Ship").get_by_role("img", name="Has a note")).to_be_visible()
+        expect(topic(page, "Build").get_by_title(label)).to_be_visible()
+    expect(topic(page, "Ship").get_by_title("Has a note")).to_be_visible()
     expect(page.locator(".dependencies .waiting")).to_have_count(2)
     topic(page, "Sketch").get_by_role("checkbox").click()
-    expect(topic(page, "Build").get_by_role("img", name="Depends on 1 node")).to_be_visible()
+    expect(topic(page, "Build").get_by_title("Depends on 1 node")).to_be_visible()
     expect(page.locator(".dependencies .met")).to_have_count(1)
 
 

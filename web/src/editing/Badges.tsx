@@ -24,7 +24,7 @@ export function BadgeIcon({ icon: Icon, ring = "var(--ring, currentColor)" }: { 
   );
 }
 
-export function BadgeView({ badge }: { badge: Badge }) {
+export function BadgeView({ badge, silent }: { badge: Badge; silent?: true }) {
   const label = badge.label();
   return (
     <span
@@ -33,6 +33,7 @@ export function BadgeView({ badge }: { badge: Badge }) {
       data-tone={badge.tone}
       role="img"
       aria-label={label}
+      aria-hidden={silent}
       title={label}
     >
       <BadgeIcon icon={badge.icon} />

@@ -18,10 +18,14 @@ export function fontOf({ size, weight, line }: Look) {
   return { fontSize: `${size}px`, fontWeight: weight, lineHeight: `${line}px` };
 }
 
+/**
+ * Screen readers get the title from the checkbox, which names the tree item too: the drawn title is cut into lines.
+ * The badges reach them as the item's description.
+ */
 function contentOf(session: BoardSession, node: BoardNode, { lines, look, textWidth }: Shape, hidden: number | null) {
   const badges = badgesOf(node, session.tree, session.mark(node.id));
   const view = (below: boolean) =>
-    badges.filter((badge) => isBelow(badge, look) === below).map((badge) => <BadgeView badge={badge} />);
+    badges.filter((badge) => isBelow(badge, look) === below).map((badge) => <BadgeView badge={badge} silent />);
   const chips = view(true);
   const content = (
     <>
@@ -31,12 +35,12 @@ function contentOf(session: BoardSession, node: BoardNode, { lines, look, textWi
           data-part="check"
           role="checkbox"
           aria-checked={checkedState(node.status)}
-          aria-label={t.done}
+          aria-label={node.title || t.placeholder}
           title={statusLabel(node.status)}
         >
           <StatusIcon status={node.status} />
         </span>
-        <span class="node-title" data-part="title" style={{ width: `${textWidth}px` }}>
+        <span class="node-title" data-part="title" aria-hidden="true" style={{ width: `${textWidth}px` }}>
           {lines.map((line) => (
             <span>{line}</span>
           ))}
@@ -45,7 +49,7 @@ function contentOf(session: BoardSession, node: BoardNode, { lines, look, textWi
       </div>
       {chips.length > 0 && <div class="node-chips">{chips}</div>}
       {hidden !== null && (
-        <span class="node-knob" data-part="knob" title={hidden ? t.expand(hidden) : t.collapse}>
+        <span class="node-knob" data-part="knob" aria-hidden="true" title={hidden ? t.expand(hidden) : t.collapse}>
           <ChevronDown size={14} />
           {hidden > 0 && <span class="node-count">{hidden}</span>}
         </span>
@@ -79,7 +83,6 @@ export function NodeItem({ session, node, placed: { box, rect, depth, branch }, 
       id={elementId(id)}
       class={`node tier-${Math.min(style.tier, 2)} branch-${branch} knob-${style.knob} ${states}`}
       role="treeitem"
-      aria-label={node.title || t.placeholder}
       aria-description={description}
       aria-level={depth + 1}
       aria-posinset={box.index + 1}
