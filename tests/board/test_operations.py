@@ -69,6 +69,9 @@ def test_limits_are_exact():
             validate_nodes(nodes)
     with refused("limit_exceeded", "32 MiB"):
         validate_nodes([node(f"n{index}", body="x" * 128 * 1024) for index in range(256)])
+    blockers = [f"{index:0128}" for index in range(100)]
+    with refused("limit_exceeded", "32 MiB"):
+        validate_nodes([*map(node, blockers), *(node(f"n{index}", blocked_by=blockers) for index in range(2700))])
     with refused("limit_exceeded", "operations"):
         apply_operations([], [create("a"), create("b")], limits=Limits(max_operations=1))
 

@@ -42,7 +42,9 @@ def byte_length(text: str) -> int:
 
 
 def text_bytes(node: Node) -> int:
-    return byte_length(node["title"] + node["body"])
+    """What a node counts towards its board's size. With dependencies in it, the largest export can be imported."""
+    size = byte_length(node["title"] + node["body"])
+    return size + sum(map(len, node["blocked_by"])) if "blocked_by" in node else size
 
 
 def check_object(value: object, name: str, allowed: Collection[str], required: Collection[str] = ()) -> dict[str, Any]:

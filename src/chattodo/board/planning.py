@@ -3,7 +3,7 @@
 from chattodo.board.fields import OPEN_STATUSES
 from chattodo.board.shapes import Node
 from chattodo.board.structure import node_of
-from chattodo.board.tree import Forest, MemoryTree, Record, walk
+from chattodo.board.tree import Forest, MemoryTree, Record
 
 
 class Readiness:
@@ -19,17 +19,19 @@ class Readiness:
             assert node_id
             node = node_of(self._forest, node_id)
             live, blocked = self._of(node["parent_id"])
-            blockers = (node_of(self._forest, each) for each in node.get("blocked_by", ()))
-            self._standing[node_id] = live and is_open(node), blocked or any(map(is_open, blockers))
+            if not blocked and "blocked_by" in node:
+                blocked = any(is_open(node_of(self._forest, each)) for each in node["blocked_by"])
+            self._standing[node_id] = live and is_open(node), blocked
         return self._standing[node_id]
 
     def is_live(self, node_id: str) -> bool:
         return self._of(node_id)[0]
 
     def is_ready(self, node_id: str) -> bool:
-        return self._of(node_id) == (True, False) and not any(
-            is_open(child) for _, child in self._forest.children(node_id)
-        )
+        if self._of(node_id) != (True, False):
+            return False
+        children = self._forest.children(node_id)
+        return not children or not any(is_open(child) for _, child in children)
 
 
 def is_open(node: Node) -> bool:
@@ -38,6 +40,7 @@ def is_open(node: Node) -> bool:
 
 def ready_records(records: dict[str, Record]) -> list[Record]:
     """The ready nodes: soonest due first, then in outline order."""
-    readiness = Readiness(MemoryTree(records))
-    ready = [node for _, node in walk(node for _, node in records.values()) if readiness.is_ready(node["id"])]
+    tree = MemoryTree(records)
+    readiness = Readiness(tree)
+    ready = [node for _, node in tree.walk() if readiness.is_ready(node["id"])]
     return [records[node["id"]] for node in sorted(ready, key=lambda node: node.get("due", "~"))]

@@ -87,6 +87,15 @@ class MemoryTree:
     def has_blockers(self) -> bool:
         return bool(self._dependents)
 
+    def walk(self, root_id: str | None = None) -> Iterator[tuple[int, Node]]:
+        tops = self.children(None) if root_id is None else [self.records[root_id]]
+        stack = [(0, node) for _, node in sorted(tops, key=rank, reverse=True)]
+        while stack:
+            depth, node = stack.pop()
+            yield depth, node
+            if children := self._children.get(node["id"]):
+                stack += [(depth + 1, child) for _, child in sorted(children, key=rank, reverse=True)]
+
 
 def branch(forest: Forest, top_id: str) -> list[str]:
     """The IDs of a node and its descendants. In the middle of a batch they may form a ring."""
@@ -98,11 +107,4 @@ def branch(forest: Forest, top_id: str) -> list[str]:
 
 def walk(nodes: Iterable[Node], root_id: str | None = None) -> Iterator[tuple[int, Node]]:
     """Yields `(depth, node)` in outline order, from depth 0: every root's branch, or the one named."""
-    tree = MemoryTree.of(nodes)
-    tops = tree.children(None) if root_id is None else [tree.records[root_id]]
-    stack = [(0, node) for _, node in sorted(tops, key=rank, reverse=True)]
-    while stack:
-        depth, node = stack.pop()
-        yield depth, node
-        if children := tree.children(node["id"]):
-            stack.extend((depth + 1, child) for _, child in sorted(children, key=rank, reverse=True))
+    return MemoryTree.of(nodes).walk(root_id)
