@@ -19,11 +19,11 @@ def take_over(workspace: Workspace) -> None:
     try:
         with AlembicConfig(stdout=StringIO(), cmd_opts=Namespace(cmd=(migrate.check, [], []))) as config:
             migrate.check(config)
+    except click.ClickException as error:
+        raise BoardError("schema_mismatch", f"The bot's tables differ from its models: {error.message}") from None
     except CommandError as error:
         raise BoardError(
             "invalid_settings",
             f"This database is another NoneBot project's ({error}): load nonebot_plugin_chattodo in that project, "
             "or give the workspace a database of its own",
         ) from None
-    except click.UsageError as error:
-        raise BoardError("schema_mismatch", f"The bot's tables differ from its models: {error.message}") from None

@@ -1,5 +1,6 @@
 """`chattodo bot`: a ready-made NoneBot on the workspace's database."""
 
+import gc
 import secrets
 import sys
 from importlib import import_module
@@ -55,6 +56,7 @@ def set_up(workspace: "Workspace", profile: str | None, *, telegram: bool = Fals
     if not nonebot.load_plugin(PLUGIN):
         raise _refusal("The plugin did not load: the log above says why")
     import_module(f"{PLUGIN}.standalone").take_over(workspace)
+    gc.freeze()  # Else reading a large board sets off collections that walk every loaded module.
 
 
 def _fixed_options(workspace: "Workspace") -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Commands that only read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import islice
 from math import ceil
 
 from chattodo.board.shapes import Node
@@ -28,12 +29,15 @@ async def show(call: Call) -> str:
 
     def work(board: ChatBoard) -> str:
         top = board.find(name) if name else None
-        rows = list(walk(board.nodes(), top["id"] if top else None))
-        completed = sum(node["status"] == "completed" for _, node in rows)
-        heading = call.say("board_heading", board=short(board.title()), done=completed, count=len(rows))
-        if not rows:
+        nodes = board.nodes()
+        if top:
+            nodes = [node for _, node in walk(nodes, top["id"])]
+        completed = sum(node["status"] == "completed" for node in nodes)
+        heading = call.say("board_heading", board=short(board.title()), done=completed, count=len(nodes))
+        if not nodes:
             return f"{heading}\n{call.say('empty_board')}"
-        lines = _page(call, board, rows, page, "next_page", node=f"{board.number(top['id'])} " if top else "")
+        rows, named = walk(nodes, top["id"] if top else None), f"{board.number(top['id'])} " if top else ""
+        lines = _page(call, board, rows, len(nodes), page, "next_page", named)
         if top and top["body"].strip() and page == 1:
             lines.insert(1, f"  > {short(top['body'], NOTE_LENGTH)}")
         return "\n".join([heading, *lines])
@@ -49,19 +53,21 @@ async def ready(call: Call) -> str:
     def work(board: ChatBoard) -> str:
         if not (rows := [(0, node) for node in board.ready()]):
             return call.say("nothing_ready")
-        return "\n".join([call.say("ready", count=len(rows)), *_page(call, board, rows, page, "next_ready_page")])
+        return "\n".join(
+            [call.say("ready", count=len(rows)), *_page(call, board, rows, len(rows), page, "next_ready_page")]
+        )
 
     return await call.read(work)
 
 
 def _page(
-    call: Call, board: ChatBoard, rows: Sequence[tuple[int, Node]], page: int, onward: str, node: str = ""
+    call: Call, board: ChatBoard, rows: Iterable[tuple[int, Node]], count: int, page: int, onward: str, node: str = ""
 ) -> list[str]:
     size = runtime.preferences.page_size
-    pages = ceil(len(rows) / size)
+    pages = ceil(count / size)
     if not 1 <= page <= pages:
         raise Refusal("no_such_page", pages=pages)
-    lines = [line(board, each, depth) for depth, each in rows[(page - 1) * size : page * size]]
+    lines = [line(board, each, depth) for depth, each in islice(rows, (page - 1) * size, page * size)]
     if pages > 1:
         lines.append(
             call.say(onward if page < pages else "last_page", page=page, pages=pages, node=node, then=page + 1)
