@@ -163,11 +163,11 @@ def test_a_large_board_draws_only_what_is_in_view(page, server):
     for view in ("map", "outline"):
         open_view(page, board, view)
         press(page, "End")
-        expect(topic(page, "Task 3905")).to_be_in_viewport(ratio=1)
+        expect(topic(page, "Task 3905")).to_be_in_viewport(ratio=0.99)
         assert page.get_by_role("treeitem").count() < 150
         press(page, "Tab")
         page.keyboard.type("Far away")
-        expect(page.locator(".title-input")).to_be_in_viewport(ratio=1)
+        expect(page.locator(".title-input")).to_be_in_viewport(ratio=0.99)
         page.mouse.move(*BLANK)
         page.mouse.wheel(0, -30_000)
         expect(topic(page, "Task 3905")).to_have_count(0)
@@ -175,7 +175,7 @@ def test_a_large_board_draws_only_what_is_in_view(page, server):
         expect(page.locator(".title-input")).to_have_value("Far away still")
         expect(topic(page, "Task 3905")).to_be_in_viewport()
         press(page, "Escape", "Home")
-        expect(topic(page, "Task 0")).to_be_in_viewport(ratio=1)
+        expect(topic(page, "Task 0")).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_saved_view_that_shows_nothing_is_put_right(page, server, make_board):

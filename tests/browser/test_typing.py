@@ -132,6 +132,18 @@ def test_a_long_title_wraps_alike_in_the_editor_and_the_node(page, make_board):
     assert topic(page, title).locator(".node-title > span").count() > 2
 
 
+@pytest.mark.parametrize("opening", ["?", "ControlOrMeta+k", "Delete", "Shift+F10", "/"])
+def test_typing_goes_on_after_a_dialog_or_menu_closes(page, server, make_board, opening):
+    board = make_board("Plan")
+    open_view(page, board, "map", "Plan")
+    press(page, opening)
+    expect(page.locator(".title-input")).not_to_be_focused()
+    press(page, "Escape")
+    expect(page.locator(".title-input")).to_be_focused()
+    page.keyboard.type("Goal\n")
+    assert saved_shape(page, server, board) == "Goal"
+
+
 def test_markup_in_a_title_stays_text(page, make_board):
     open_view(page, make_board(), "map", "Ship")
     page.keyboard.type("<img src=x> List<Order>\n")

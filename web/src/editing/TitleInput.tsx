@@ -63,6 +63,10 @@ export function TitleInput({ scene }: { scene: Scene }) {
         event.preventDefault();
         editor.commit();
       }}
+      onFocus={({ currentTarget: input }) => {
+        // A closing dialog gives focus back without the caret, and then keys type nothing.
+        input.setSelectionRange(input.selectionStart, input.selectionEnd);
+      }}
       onBlur={({ currentTarget: input }) => {
         delete input.dataset.arrived;
         editor.blurred();
