@@ -123,6 +123,28 @@ def test_an_edit_elsewhere_does_not_disturb_an_open_title(page, server, make_boa
     assert stored(server, board)["ship"]["title"] == "Release"
 
 
+def test_an_open_title_follows_its_node_into_a_collapsed_branch(page, server, make_board):
+    board = make_board()
+    server.workspace.boards.save_view(board, EMAIL, {"collapsed": ["design"]})
+    open_view(page, board, "map", "Ship")
+    page.keyboard.type("Rele")
+    server.workspace.boards.mutate(
+        board, EMAIL, 0, "move", [{"op": "move", "id": "ship", "parent_id": "design", "order": 9}]
+    )
+    expect(topic(page, "Sketch")).to_be_visible()
+    page.keyboard.type("ase\n")
+    assert saved_shape(page, server, board) == "Launch(Design(Sketch Release) Build)"
+
+
+def test_keys_go_to_the_nodes_after_a_click_on_the_view_switch(page, server, make_board):
+    board = make_board("Plan")
+    open_board(page, board)
+    page.get_by_role("button", name="Outline", exact=True).click()
+    press(page, "Tab")
+    page.keyboard.type("Step\n")
+    assert saved_shape(page, server, board) == "Plan(Step)"
+
+
 def test_a_long_title_wraps_alike_in_the_editor_and_the_node(page, make_board):
     open_view(page, make_board(), "map", "Ship")
     title = "Write to every customer, and 告诉他们新版本已经发布，请尽快升级 before the end of the month"

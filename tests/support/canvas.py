@@ -84,7 +84,9 @@ class Fingers:
         for step in range(1, steps + 1):
             share = step / steps
             pairs = zip(self._points, points, strict=True)
-            self._send("touchMove", [(x + (to_x - x) * share, y + (to_y - y) * share) for (x, y), (to_x, to_y) in pairs])
+            self._send(
+                "touchMove", [(x + (to_x - x) * share, y + (to_y - y) * share) for (x, y), (to_x, to_y) in pairs]
+            )
         self._points = points
 
     def up(self):

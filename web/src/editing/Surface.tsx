@@ -123,7 +123,9 @@ export function Surface({ scene, class: kind, decoration, children }: Props) {
     const stops = [scene.mount(viewport.current!, world.current!), listenToPointer(scene)];
     // A new board is ready for Tab at once.
     if (session.tree.size === 1 && !session.cursor.peek()) session.select(session.shownRoots()[0] ?? null);
-    if (!isTouch.peek() && document.activeElement === document.body) editor.focus();
+    // After a click on the header's switch, keys are meant for the nodes. Someone who tabbed to it keeps their place.
+    const unclaimed = document.activeElement?.matches("body, header button:not(:focus-visible)");
+    if (unclaimed && !isTouch.peek()) editor.focus();
     return () => stops.forEach((stop) => stop());
   }, [scene]);
   return (

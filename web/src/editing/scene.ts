@@ -204,8 +204,15 @@ export abstract class Scene {
     this.held = this.wanted = null;
     this.scheduled = this.boardChanged = this.goingHome = false;
     this.draw();
-    const editing = this.editor.editing.peek();
-    if (editing !== null && !this.engine.find(editing)) this.editor.commit();
+    this.keepEditorShown();
+  }
+
+  /** The open node may be filtered out, or have been moved by someone else into a collapsed branch. */
+  private keepEditorShown(): void {
+    const id = this.editor.editing.peek();
+    if (id === null || this.engine.find(id)) return;
+    this.session.reveal(id);
+    if (!this.engine.find(id)) this.editor.commit();
   }
 
   /** A node of the previous frame, at its previous place. */

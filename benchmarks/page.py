@@ -1,0 +1,140 @@
+"""The page in Chromium, beside 0.1's: opening with a cold cache, editing and panning."""
+
+import json
+import statistics
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.harness import Row, in_turns
+from benchmarks.servers import Client, Server, import_body, our_server, peer_server
+from scripts import chromium
+
+LAYOUTS = ("logicalStructure", "mindMap", "organizationStructure", "catalogOrganization", "timeline", "fishbone")
+# From the last node, the direction in which there are more to see. Elsewhere it is upwards.
+WAY_BACK = {"organizationStructure": [-1, 0], "fishbone": [0.5, -1]}
+OUR_NODE, PEER_NODE = "[role=treeitem]", ".smm-node"
+
+# A message posted from an animation frame arrives once that frame has been painted.
+PAINTED = """() => new Promise((resolve) => requestAnimationFrame(() => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = () => resolve(performance.now());
+    channel.port2.postMessage(null);
+}))"""
+WATCH_OPENING = f"""(selector) => {{
+    window.opened = new Promise((resolve) => new MutationObserver((_, observer) => {{
+        if (!document.querySelector(selector)) return;
+        observer.disconnect();
+        resolve(({PAINTED})());
+    }}).observe(document, {{childList: true, subtree: true}}));
+}}"""
+WATCH_KEYS = f"""() => addEventListener("keydown", (event) => {{
+    window.keyPainted = ({PAINTED})().then((time) => time - event.timeStamp);
+}}, true)"""
+BYTES_LOADED = """["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
+    .filter(({name}) => !name.includes("/api/")).reduce((sum, {transferSize}) => sum + transferSize, 0)"""
+# Scrolls 40 px a frame, as a quick swipe does, out along the layout's long side and back.
+PAN = """async ([x, y]) => {
+    const viewport = document.querySelector(".viewport");
+    const frame = () => new Promise(requestAnimationFrame);
+    const start = await frame();
+    for (let step = 0; step < 120; step++) {
+        const way = step < 80 ? 40 : -40;
+        if (viewport.closest(".outline")) viewport.scrollTop += way;
+        else viewport.dispatchEvent(new WheelEvent("wheel", {deltaX: x * way, deltaY: y * way, cancelable: true}));
+        await frame();
+    }
+    return (await frame() - start) / 121;
+}"""
+
+
+@dataclass
+class Board:
+    """A board on a running server, and a login that may open it."""
+
+    browser: Browser
+    server: Server
+    size: int
+    ours: bool = True
+
+    def __post_init__(self) -> None:
+        self.client = Client(self.server.port)
+        self.id = json.loads(self.client.send("POST", "/api/import", import_body(self.size)))["board"]["id"]
+
+    @contextmanager
+    def opened(self) -> Iterator[Page]:
+        """In a new browser profile, so with a cold cache. 0.1 has no address for a board, and opens the newest."""
+        url = f"http://127.0.0.1:{self.server.port}"
+        name, _, value = self.client.headers["Cookie"].partition("=")
+        with self.browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+            context.add_cookies([{"name": name, "value": value, "url": url}])
+            context.add_init_script(f"({WATCH_OPENING})({json.dumps(OUR_NODE if self.ours else PEER_NODE)})")
+            page = context.new_page()
+            page.goto(f"{url}/boards/{self.id}" if self.ours else url, wait_until="commit")
+            page.wait_for_selector(OUR_NODE if self.ours else PEER_NODE, state="attached", timeout=120_000)
+            yield page
+
+    def opening_ms(self) -> float:
+        with self.opened() as page:
+            return float(page.evaluate("window.opened"))
+
+    def kilobytes(self) -> float:
+        with self.opened() as page:
+            page.wait_for_load_state("load")
+            return float(page.evaluate(BYTES_LOADED)) / 1000
+
+
+def show(page: Page, view: str) -> None:
+    """Switches through the page's own controls, and selects the last node, a leaf."""
+    if view == "outline":
+        page.get_by_role("button", name="Outline", exact=True).click()
+    else:
+        page.get_by_role("button", name="Layout").click()
+        page.get_by_role("menuitemradio").nth(LAYOUTS.index(view)).click()
+    page.locator(".title-input").focus()
+    page.keyboard.press("End")
+
+
+def edit_ms(page: Page) -> float:
+    """From a key press to the paint: adding a node, typing in it, committing it and ticking it."""
+    times = []
+    for _ in range(3):
+        for key in ("Enter", "a", "Enter", "Space"):
+            page.keyboard.press(key)
+            times.append(page.evaluate("window.keyPainted"))
+        page.keyboard.press("Delete")
+        page.keyboard.press("Enter")
+        page.wait_for_selector(".save-mark[data-state=saved]")
+    return float(statistics.mean(times))
+
+
+def editing_and_panning(small: Board, large: Board) -> Iterator[Row]:
+    with small.opened() as few, large.opened() as many:
+        for page in (few, many):
+            page.evaluate(WATCH_KEYS)
+        for view in (*LAYOUTS, "outline"):
+            show(few, view)
+            show(many, view)
+            at_20, at_20_000 = in_turns(lambda: edit_ms(few), lambda: edit_ms(many), turns=3)
+            yield Row(f"An edit at 20,000 nodes, `{view}`", at_20_000, at_20, against="20 nodes", within=1.5)
+            if view == "outline":
+                many.keyboard.press("Home")
+            frame = many.evaluate(PAN, WAY_BACK.get(view, [0, -1]))
+            yield Row(f"A frame of panning at 20,000 nodes, `{view}`", frame, 1000 / 60, against="60 fps", within=1.02)
+
+
+def run() -> Iterator[Row]:
+    with sync_playwright() as playwright, chromium.launch(playwright) as browser, our_server() as server:
+        medium, large = Board(browser, server, 200), Board(browser, server, 20_000)
+        with peer_server() as other:
+            peer = Board(browser, other, 200, ours=False)
+            at_200, at_20_000, theirs = in_turns(medium.opening_ms, large.opening_ms, peer.opening_ms, turns=3)
+            loaded, they_load = medium.kilobytes(), peer.kilobytes()
+        yield Row("Open 200 nodes", at_200, theirs, times_faster=8)
+        yield Row("Open 20,000 nodes", at_20_000, theirs, against="0.1 at 200 nodes", times_faster=3)
+        yield Row("Loaded to open a board, its data aside", loaded, they_load, "kB", times_faster=20)
+        yield Row("Loaded to open a board, against the limit", loaded, 250, "kB", "the limit", within=1)
+        # Each board has one node fewer, as the edits add one, and 20,000 is the limit.
+        yield from editing_and_panning(Board(browser, server, 19), Board(browser, server, 19_999))
