@@ -42,7 +42,8 @@ def collect(workspace: Workspace, readers: Sequence[Reader]) -> list[Batch]:
     """A batch for each reader. While nothing changes, this is two queries however many readers there are."""
     with workspace.database.read():
         valid = still_valid(workspace.database, {reader.credential for reader in readers})
-        pulses = workspace.boards.pulses(list({board_id for reader in readers for board_id in reader.positions}))
+        watched = {board_id for reader in readers for board_id in reader.positions}
+        pulses = {board_id: Position(*pulse) for board_id, pulse in workspace.boards.pulses(list(watched)).items()}
         # One person's windows are usually at the same position, and share the work.
         known: dict[tuple[object, ...], tuple[bytes, Position | None]] = {}
 
@@ -56,7 +57,7 @@ def collect(workspace: Workspace, readers: Sequence[Reader]) -> list[Batch]:
                     continue
                 key = (reader.caller, reader.numbered, board_id, position)
                 if key not in known:
-                    known[key] = _advance(workspace, reader, board_id, Position(*pulse) if pulse else None)
+                    known[key] = _advance(workspace, reader, board_id, pulse)
                 news, reached = known[key]
                 events.append(news)
                 if reached:
