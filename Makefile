@@ -7,8 +7,8 @@ NODE_READY := web/node_modules/.ready
 PAGE := src/chattodo/server/static/index.html
 PAGE_SOURCES := $(shell find web -name node_modules -prune -o -type f -print 2>/dev/null)
 
-.PHONY: run setup page browser test test-databases test-model test-install lint format bench compare eval \
-	constraints db-upgrade db-check db-sync db-revision
+.PHONY: run setup page browser test test-databases test-model test-install faults lint format bench compare \
+	eval constraints db-upgrade db-check db-sync db-revision
 
 run: page ## Start the workspace
 	$(BIN)/chattodo serve $(ARGS)
@@ -24,8 +24,11 @@ test: page browser ## Unit, HTTP and browser tests, on SQLite
 	npm --prefix web test
 	$(BIN)/pytest -n auto $(ARGS)
 
-test-databases: page ## The storage tests on PostgreSQL, MySQL and MariaDB
+test-databases: page ## The storage tests on PostgreSQL, MySQL and MariaDB, and those that install system packages
 	$(BIN)/python -m scripts.databases $(ARGS)
+
+faults: setup ## The fault tests, with 100 kills of the server
+	$(BIN)/pytest tests/faults --kill-rounds 100 --timeout 3600 $(ARGS)
 
 test-model: setup ## Both model protocols against a real llama.cpp server
 	$(BIN)/python -m scripts.local_model $(ARGS)

@@ -31,6 +31,7 @@ def serve(names: list[str]) -> int:
 def test(names: list[str], arguments: list[str]) -> int:
     """One server at a time, so that a small machine is enough."""
     pytest = [sys.executable, "-m", "pytest", "-q", "-n", "auto", "--databases-only", "--ignore", "tests/browser"]
+    pytest += ["-m", "system_packages or not system_packages"]
     results = {}
     for name in names:
         started = time.monotonic()

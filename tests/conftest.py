@@ -16,6 +16,10 @@ settings.load_profile("quick")  # --hypothesis-profile=thorough overrides it
 OUTSIDE_SETTINGS = ("CHATSITE_", "SQLALCHEMY_", "ALEMBIC_", "LOCALSTORE_", "OPENAI_")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kill-rounds", type=int, default=3, help="how often tests/faults kills the server")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_outside_settings(tmp_path_factory):
     """Keep fixtures of any scope, and the processes that they start, away from the developer's own workspace."""

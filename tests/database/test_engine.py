@@ -14,7 +14,6 @@ from chattodo.database.engine import Database
 from chattodo.database.prepared import Prepared
 from chattodo.database.upsert import upsert_statement
 from chattodo.errors import BoardError
-from scripts.database_servers import SERVERS, running
 from tests.support.databases import ASYNC_DRIVERS, with_driver
 
 on_servers = pytest.mark.engines("postgresql", "mysql", "mariadb")
@@ -201,27 +200,22 @@ def test_a_connection_lost_within_a_write_is_a_503_and_stores_nothing(database, 
 
 
 @on_servers
-def test_calls_get_503_while_the_server_is_down_and_work_once_it_is_back(database_server, caplog):
-    if database_server.name not in SERVERS:
-        pytest.skip("only a server that the tests can install is restarted")
-    with running(database_server.name) as server:
-        with closing(Database(server.url)) as admin, admin.engine.connect() as connection:
-            connection.execute(text("CREATE DATABASE boards"))
-        url = make_url(server.url).set(database="boards")
-        with opened(url) as busy, opened(url) as idle:
-            add(busy, "before")
-            fill_pool(busy)
-            fill_pool(idle)
-            server.stop()
-            for error in refusal(numbers, busy), refusal(add, busy, "during"):
-                assert (error.code, error.status) == ("storage_unavailable", 503)
-                assert str(server.port) not in error.message
-            assert str(server.port) in caplog.text
-            assert server.password not in caplog.text
-            server.start()
-            with ThreadPoolExecutor(16) as pool:
-                list(pool.map(add, [busy, idle] * 8, map(str, range(16))))
-            assert numbers(idle).keys() == {"before", *map(str, range(16))}
+@pytest.mark.system_packages
+def test_calls_get_503_while_the_server_is_down_and_work_once_it_is_back(private_server, caplog):
+    with opened(private_server.url) as busy, opened(private_server.url) as idle:
+        add(busy, "before")
+        fill_pool(busy)
+        fill_pool(idle)
+        private_server.stop()
+        for error in refusal(numbers, busy), refusal(add, busy, "during"):
+            assert (error.code, error.status) == ("storage_unavailable", 503)
+            assert str(private_server.port) not in error.message
+        assert str(private_server.port) in caplog.text
+        assert private_server.password not in caplog.text
+        private_server.start()
+        with ThreadPoolExecutor(16) as pool:
+            list(pool.map(add, [busy, idle] * 8, map(str, range(16))))
+        assert numbers(idle).keys() == {"before", *map(str, range(16))}
 
 
 @on_servers

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import socket
 import subprocess
 import sys
@@ -69,8 +68,6 @@ def test_a_service_waits_for_its_upgrade_then_is_healthy_and_stops_cleanly(servi
 @pytest.fixture
 def proxied(start_server, tmp_path):
     """The address of a real nginx, with the example's configuration, in front of a server."""
-    if not shutil.which("apt-get"):
-        pytest.skip("nginx is installed with apt-get")
     nginx = installed("nginx", install_from_apt, "nginx") / "usr/sbin/nginx"
     port = free_port()
     server = start_server(public_url=f"https://127.0.0.1:{port}")
@@ -86,7 +83,7 @@ def proxied(start_server, tmp_path):
         yield f"https://127.0.0.1:{port}"
 
 
-@pytest.mark.engines("sqlite")
+@pytest.mark.system_packages
 def test_logins_large_requests_and_live_events_pass_through_nginx(proxied):
     with new_client(proxied, headers={"Origin": proxied}) as client:
         log_in(client)
@@ -98,7 +95,7 @@ def test_logins_large_requests_and_live_events_pass_through_nginx(proxied):
         assert (event, len(data["delta"]["upserted"])) == ("change", 200)
 
 
-@pytest.mark.engines("sqlite")
+@pytest.mark.system_packages
 def test_nginx_lets_logins_be_throttled_by_the_real_client(proxied):
     def attempt(client, number):
         body = {"email": f"nobody{number}@example.com", "password": "wrong password"}

@@ -6,7 +6,7 @@ them). Each URL's user must be able to create databases.
 
 import os
 import uuid
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -89,10 +89,6 @@ def pytest_addoption(parser):
     parser.addoption("--databases-only", action="store_true", help="run only the tests that use a database fixture")
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "engines(*names): only on these of sqlite, postgresql, mysql and mariadb")
-
-
 def pytest_unconfigure():
     for server in SERVERS:
         server.close()
@@ -131,6 +127,18 @@ def new_database_url(database_server):
 def database_url(new_database_url):
     """The URL, with no driver named, of an empty database."""
     return new_database_url()
+
+
+@pytest.fixture
+def private_server(database_server):
+    """A server of the same kind that this test alone uses, to `stop()` and `start()`. Mark it `system_packages`."""
+    from scripts.database_servers import running
+
+    with running(database_server.name) as server:
+        with closing(Server(database_server.name, server.url)) as admin, admin.admin.connect() as connection:
+            connection.execute(text("CREATE DATABASE boards"))
+        server.url = f"{server.url.rpartition('/')[0]}/boards"
+        yield server
 
 
 @pytest.fixture(params=[0, 1], ids=["async", "asyncpg"])
