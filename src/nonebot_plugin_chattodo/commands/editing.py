@@ -58,9 +58,8 @@ async def assign(call: Call) -> str:
     if mention and name:
         email = await identities.email_of(call.session, call.origin.person_of(mention.user_id))
         # A stranger's address is not the group's to see.
-        if email and await in_thread(may, email, call.bound.board_id, "read"):
-            return await _update(call, [name], "assignee", email)
-        return await _update(call, [name], "assignee", mention.text.lstrip("@"))
+        is_member = await in_thread(may, email, call.bound.board_id, "read") if email else False
+        return await _update(call, [name], "assignee", email if is_member else mention.text.lstrip("@"))
     name, value = _name_and_value(call)
     if value.lower() in ("me", "我"):
         return await _update(call, [name], "assignee", call.standing.email or await _own_name(call))
