@@ -12,11 +12,11 @@ from tests.support.browser import edit_elsewhere, expect_saved, open_board, stor
 from tests.support.server import EMAIL, wait_until
 
 BO = "bo@example.com"
-ROWS = "rows => rows.map(row => [row.ariaLabel, Number(row.ariaLevel)])"
+ROWS = "rows => rows.map(row => [row.dataset.id, Number(row.ariaLevel)])"
 
 
 def shown(page):
-    return page.get_by_role("treeitem").evaluate_all("items => items.map(item => item.ariaLabel).sort()")
+    return page.get_by_role("treeitem").evaluate_all("items => items.map(item => item.dataset.id).sort()")
 
 
 def test_a_change_elsewhere_leaves_the_editor_the_selection_and_the_view_alone(page, server, make_board):
@@ -48,7 +48,10 @@ def test_two_people_typing_at_once_end_with_the_same_board(windows, page, server
     for window in people.values():
         expect(window.get_by_role("treeitem")).to_have_count(13)
         expect_saved(window)
-    assert shown(page) == shown(other) == sorted(node["title"] for node in stored(server, board).values())
+    assert shown(page) == shown(other) == sorted(stored(server, board))
+    assert {f"{name} {turn}" for name in people for turn in range(4)} < {
+        node["title"] for node in stored(server, board).values()
+    }
 
 
 def test_the_outline_keeps_the_server_s_order_through_seeded_edits_undo_and_restore(page, server, make_board):
@@ -69,7 +72,7 @@ def test_the_outline_keeps_the_server_s_order_through_seeded_edits_undo_and_rest
                 (boards.undo if roll < 0.87 else boards.redo)(*call)
             else:
                 boards.restore(*call, dice.randint(0, boards.info(board, EMAIL)["revision"]))
-        expected = [[node["title"], depth + 1] for depth, node in walk(boards.get(board, EMAIL)["nodes"])]
+        expected = [[node["id"], depth + 1] for depth, node in walk(boards.get(board, EMAIL)["nodes"])]
         wait_until(lambda expected=expected: page.get_by_role("treeitem").evaluate_all(ROWS) == expected)
 
 
