@@ -2,12 +2,13 @@ import { PlugZap, Sparkles } from "lucide-preact";
 import { type ComponentChildren, Fragment } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { account } from "../api/account";
-import { api, reachable } from "../api/client";
+import { api } from "../api/client";
 import type { BoardSession } from "../board/session";
 import { isTouch } from "../editing/editor";
 import { common } from "../i18n/common";
 import { errorText } from "../i18n/errors";
-import { Button, EmptyState, Notice, Spinner, toast, useLoad } from "../ui";
+import { Button, EmptyState, Notice, Spinner, toast } from "../ui";
+import { usePatientLoad } from "../ui/usePatientLoad";
 import "./chat.css";
 import { Composer, selectedNode } from "./Composer";
 import { type Conversation, conversationOf } from "./conversation";
@@ -83,9 +84,8 @@ export function ChatPanel({ session }: { session: BoardSession }) {
   const input = useRef<HTMLTextAreaElement>(null);
   const [picked, setPicked] = useState<string>();
   const [messages, proposals] = [conversation.messages.value, waiting.value];
-  const online = reachable.value;
-  const configured = useLoad(() => api.get<{ configured: boolean }>("/api/settings"), [online]).data?.configured;
-  const { error, reload } = useLoad(() => conversation.load(), [online, proposals.map(({ id }) => id).join()]);
+  const configured = usePatientLoad(() => api.get<{ configured: boolean }>("/api/settings"), []).data?.configured;
+  const { error, reload } = usePatientLoad(() => conversation.load(), [proposals.map(({ id }) => id).join()]);
   const shown = (proposals.find(({ id }) => id === picked) ?? proposals.at(-1))?.id;
 
   useRequestedPrompt(session, conversation, configured);
@@ -152,7 +152,7 @@ export function ChatPanel({ session }: { session: BoardSession }) {
         )}
         {configured === false && <NoModel />}
         {messages && proposals.filter(({ id, via }) => !inMessages.has(id) && (via || !conversation.busy)).map(card)}
-        <Turn session={session} conversation={conversation} />
+        {(messages || Boolean(error) || conversation.busy) && <Turn session={session} conversation={conversation} />}
       </Log>
       {configured !== false && <Composer session={session} conversation={conversation} input={input} />}
     </>

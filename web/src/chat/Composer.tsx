@@ -47,6 +47,13 @@ export function Composer({ session, conversation, input }: Props & { input: Ref<
   const tooLong = text.length > MAX_MESSAGE && [...text].length > MAX_MESSAGE;
   const ready = !busy && branch !== undefined;
 
+  /** Prompts are about the scope, but what to break down is the selected node, where that lies within it. */
+  function wording(prompt: ChatPrompt): string {
+    const node = prompt === "break_down" ? selectedNode(session) : undefined;
+    const inScope = node && (scope.value === null || session.tree.contains(scope.value, node.id));
+    return t.prompts[prompt](inScope ? node.title : (branch ?? null));
+  }
+
   function send() {
     if (!ready || !text || tooLong) return;
     draft.value = "";
@@ -57,7 +64,7 @@ export function Composer({ session, conversation, input }: Props & { input: Ref<
     <div class="composer">
       <div class="row chat-prompts">
         {PROMPTS.map((prompt) => (
-          <Button small disabled={!ready} onClick={() => conversation.send(t.prompts[prompt](branch ?? null))}>
+          <Button small title={wording(prompt)} disabled={!ready} onClick={() => conversation.send(wording(prompt))}>
             {t.promptNames[prompt]}
           </Button>
         ))}

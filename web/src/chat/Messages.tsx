@@ -1,4 +1,5 @@
 import { Check, GitBranch, Minus, Undo2 } from "lucide-preact";
+import { hasCode } from "../api/client";
 import type { BoardSession } from "../board/session";
 import { describeCounts } from "../history/describe";
 import { common } from "../i18n/common";
@@ -53,7 +54,7 @@ export function Answered({
 
 /** The question under way, with its answer so far or the reason that it has none. */
 export function Turn({ session, conversation }: { session: BoardSession; conversation: Conversation }) {
-  const question = conversation.question.value;
+  const [question, failure] = [conversation.question.value, conversation.failure.value];
   return (
     <>
       {question && <Asked session={session} text={question.message} scope={question.selected_node_id} />}
@@ -69,7 +70,7 @@ export function Turn({ session, conversation }: { session: BoardSession; convers
       ) : (
         question && (
           <Notice kind="error">
-            <p>{errorText(conversation.failure.value)}</p>
+            <p>{hasCode(failure, "interrupted") ? t.interrupted : errorText(failure)}</p>
             <div class="row turn-actions">
               <Button small onClick={() => conversation.retry()}>
                 {common.retry}

@@ -1,8 +1,9 @@
 import { Check, Crosshair, KeyRound, Sparkles } from "lucide-preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { api, boardPath, hasCode, json } from "../api/client";
 import type { BoardSession } from "../board/session";
 import type { SmallReply } from "../board/types";
+import { editorFor } from "../editing/editor";
 import { errorText } from "../i18n/errors";
 import { newId } from "../lib/id";
 import { Button, IconButton, Notice, useAction } from "../ui";
@@ -34,6 +35,12 @@ export function ProposalCard({ session, proposal, shown, onShow, onSettled }: Pr
   useLayoutEffect(() => {
     if (shown) session.setProposal(accept.map((index) => operations[index]!));
   }, [shown, skipped, proposal_id]);
+
+  useEffect(() => {
+    const first = operations.find(({ op }) => op === "create") ?? operations[0];
+    const editor = editorFor(session);
+    if (shown && first && editor.editing.peek() === null) editor.scene.peek()?.show(nodeOf(first));
+  }, [shown]);
 
   const settle = useAction(async (accepted: boolean) => {
     try {

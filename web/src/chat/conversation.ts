@@ -1,6 +1,5 @@
 import { batch, effect, type Signal, signal } from "@preact/signals";
 import { api, ApiError, boardPath, hasCode, login } from "../api/client";
-import { networkError } from "../api/error";
 import type { BoardSession } from "../board/session";
 import { newId } from "../lib/id";
 import { recall, remember } from "./memory";
@@ -39,7 +38,7 @@ export class Conversation {
     this.draft = signal(draft);
     this.scope = signal(scope);
     this.question = signal(question);
-    if (question) this.failure.value = networkError();
+    if (question) this.failure.value = new ApiError("interrupted", "The page was closed before the answer came.");
     effect(() => remember(key, { draft: this.draft.value, scope: this.scope.value, question: this.question.value }));
   }
 

@@ -1,7 +1,7 @@
 import { Flag, KeyRound, type LucideIcon, Pencil, Redo2, RotateCcw, Sparkles, Undo2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { api, boardPath, hasCode, json, login, reachable } from "../api/client";
+import { api, boardPath, hasCode, json, login } from "../api/client";
 import type { BoardSession } from "../board/session";
 import type { Board, Change, SmallReply } from "../board/types";
 import { common } from "../i18n/common";
@@ -68,7 +68,7 @@ export function HistoryPanel({ session }: { session: BoardSession }) {
       const query = `?limit=${PAGE}${last ? `&before=${last.revision}` : ""}`;
       return (await api.get<{ changes: Change[] }>(boardPath(session.id, `/history${query}`))).changes;
     },
-    [now, reachable.value],
+    [now],
   );
 
   async function show(revision: number | null) {

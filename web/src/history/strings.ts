@@ -31,13 +31,13 @@ export const t = defineStrings(
     now: "Now",
     start: "Board created",
     older: "Show older changes",
-    revision: (revision: number) => `Revision ${revision}`,
+    revision: (revision: number) => `Version ${revision}`,
     restore: "Restore this version",
-    restoreTitle: (revision: number) => `Restore revision ${revision}?`,
+    restoreTitle: (revision: number) => `Restore version ${revision}?`,
     restoreMessage:
       "The board returns to this version for everyone. Later changes stay in the history, and you can undo this.",
     restoreAction: "Restore",
-    restored: (revision: number) => `Restored revision ${revision}`,
+    restored: (revision: number) => `Restored version ${revision}`,
     changedMeanwhile:
       "The board has changed meanwhile, so nothing was restored. Look at the new change, and try again.",
   },

@@ -1,5 +1,6 @@
 import { type Inputs, useRef } from "preact/hooks";
-import { useAction, useLoad } from "../ui";
+import { useAction } from "../ui";
+import { usePatientLoad } from "../ui/usePatientLoad";
 
 export const PAGE = 50;
 
@@ -7,7 +8,7 @@ export const PAGE = 50;
 export function usePages<T extends { id: string }>(fetchPage: (after?: T) => Promise<T[]>, inputs: Inputs) {
   const list = useRef<{ items: T[]; more: boolean }>();
   const latest = useRef(0);
-  const { error, reload } = useLoad(async () => {
+  const { error, reload } = usePatientLoad(async () => {
     const mine = ++latest.current;
     const page = await fetchPage();
     if (mine !== latest.current) return;

@@ -55,7 +55,6 @@ function Card({
       class={["kanban-card", lifted && "lifted", session.cursor.value === id && "cursor"].filter(Boolean).join(" ")}
       style={{ top: `${index * PITCH}px` }}
       role="option"
-      aria-label={node.title}
       aria-selected={session.selection.value.has(id)}
       aria-posinset={index + 1}
       aria-setsize={count}

@@ -2,7 +2,7 @@ import { CircleCheckBig } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { Pending } from "../account/parts";
 import { fetchBoards } from "../account/useBoards";
-import { api, login, reachable } from "../api/client";
+import { api, login } from "../api/client";
 import { nodeLink } from "../app/router";
 import { t as app } from "../app/strings";
 import { today } from "../board/planning";
@@ -11,7 +11,8 @@ import { NodeBadges } from "../editing/Badges";
 import { StatusBox } from "../editing/StatusBox";
 import { formatDay } from "../i18n/dates";
 import { outboxOf } from "../saving/outbox";
-import { EmptyState, useLoad } from "../ui";
+import { EmptyState } from "../ui";
+import { usePatientLoad } from "../ui/usePatientLoad";
 import "./mywork.css";
 import { t } from "./strings";
 
@@ -57,7 +58,7 @@ function TaskRow({ task: { board_id, board_title, node }, board }: { task: Task;
 }
 
 export function MyWorkPage() {
-  const loaded = useLoad(fetchWork, [reachable.value]);
+  const loaded = usePatientLoad(fetchWork, []);
   useEffect(() => {
     const refresh = () => document.hidden || loaded.reload();
     document.addEventListener("visibilitychange", refresh);

@@ -32,7 +32,8 @@ function Writing({ session, id, onDone }: { session: BoardSession; id: string; o
         aria-label={t.note}
         placeholder={t.notePlaceholder}
         onInput={(event) => onInput(event.currentTarget.value, event.isComposing)}
-        onCompositionEnd={(event) => onInput(event.currentTarget.value, false)}
+        // Preact listens for the wrong name when this one is written in camel case.
+        {...{ oncompositionend: (event: Event) => onInput((event.target as HTMLTextAreaElement).value, false) }}
         onBlur={typed.commit}
         onKeyDown={(event) => isEnter(event) && (event.ctrlKey || event.metaKey) && onDone()}
       />
