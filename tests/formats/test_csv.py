@@ -20,6 +20,9 @@ LAYOUTS = {
     "Notion": "Name,Parent item\nA,\nB,A (https://www.notion.so/A-1)\nC,B (https://www.notion.so/B-2)\nD,A (A%201.md)",
     "an unknown name for titles": "Level,Activity,Status\n1,A,\n2,B,\n3,C,\n2,D,",
     "a total": "Level,Title,Hours\n1,A,1\n2,B,1\n3,C,1\n2,D,1\nTotal,,4",
+    "a parent's row after its children": "Level 1,Level 2,Level 3\nA,B,C\nA,B,\nA,D,\nA,,",
+    "OmniFocus": "Task ID,Type,Name\n1,Project,A\n1.1,Action,B\n1.1.1,Action,C\n1.2,Action,D",
+    "Jira": "Summary,Issue key,Issue id,Parent key\nA,P-1,7,\nB,P-2,8,P-1\nC,P-3,9,P-2\nD,P-4,10,P-1",
     "an order": "id,parent,name,order\na,,A,0\nd,a,D,10\nb,a,B,9\nc,b,C,0",
 }
 
@@ -57,6 +60,16 @@ def test_todoist():
     assert notes(imported) == {"Loose": "Due: every day", "Mow": "Front\n\nOil first"}
     assert (field(imported, "due"), field(imported, "assignee")) == ({"Mow": "2027-03-03"}, {"Mow": "Bo"})
     assert '"PRIORITY" cells (3)' in imported.warnings[-1]
+
+
+def test_todoist_with_deadlines_and_a_comment_on_the_project():
+    imported = read(
+        "Home.csv",
+        "TYPE,CONTENT,INDENT,DATE,DEADLINE\nnote,Welcome,,,\n"
+        "task,a,1,March 3 2027 at 4pm,\ntask,b,1,2027-03-04,2027-03-09\n",
+    )
+    assert field(imported, "due") == {"a": "2027-03-03", "b": "2027-03-09"}
+    assert notes(imported) == {"a": "Welcome", "b": "Date: 2027-03-04"}
 
 
 def test_statuses_and_other_columns():

@@ -57,3 +57,8 @@ def test_an_export_has_one_root_and_no_formula():
     root = etree.fromstring(formats.write(TRIP, "mm").data)
     assert [each.get("TEXT") for each in root] == ["Trip 旅行"]
     assert " =Photo" in [each.get("TEXT") for each in root.iter("node")]
+
+
+def test_empty_rich_text_does_not_replace_the_title():
+    source = '<map><node TEXT="a"><richcontent TYPE="NODE"><html><body/></html></richcontent></node></map>'
+    assert tree(read("a.mm", source)) == ["a"]

@@ -41,3 +41,8 @@ def test_simple_mind_map(wrap):
     assert tree(imported) == ["List<T>", ".a <T>\nb [x]", "..three", ".one", ".two"]
     assert notes(imported) == {"List<T>": "Note", "a <T>\nb": "http://x/"}
     assert imported.warnings == ["Left out: images (1)."]
+
+
+def test_simplemindmap_formulas_and_rich_text_that_is_not_marked():
+    formula = '<p><span class="ql-formula" data-value="a^2"><span class="katex">a2</span></span> b</p>'
+    assert tree(read("a.smm", json.dumps({"data": {"text": formula}}))) == ["$a^2$ b"]

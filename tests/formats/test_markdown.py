@@ -29,6 +29,17 @@ from tests.formats.samples import field, notes, read, refusal, tree
         (f"- {'long ' * 13}\n  line\n  A note", ["long " * 13 + "line"]),
         ("one\n  two\nthree", ["one", ".two", "three"]),
         ("---\n- a\n---\n- b", ["a", "b"]),
+        ("---\n# a comment\ntags: x\n---\n# A", ["A"]),
+        ("---\n# A\nNote: x\n\n---\n# B", ["A", "B"]),
+        ("[badge]: http://x\nA\n===\nB\n---\none\ntwo\n---", ["A", ".B"]),
+        ("- DONE 买菜\n- DOING API\n- NOW 写 PPT", ["买菜 [x]", "API [/]", "写 PPT [/]"]),
+        ("- a\n- ---\n- ---\n\t- b", ["a", "---", ".b"]),
+        ("- collapsed:: true\n  id:: 1\n  a\n\t- b\n-\n  c", ["a", ".b", "c"]),
+        ("- a\n  #+BEGIN_SRC sh\n  # no\n  #+END_SRC\n- b", ["a", "b"]),
+        ("# A\n<pre>\n# no\n</pre>\n<pre>x</pre>\n%%\n- no\n%%\n- b", ["A", ".b"]),
+        ("- ^^a^^ 看==b==吧 ![c](c.png){:height 1, :width 2}", ["a 看b吧 c"]),
+        ("- a==b==c, x == y == z, `==d== [[e]]`", ["a==b==c, x == y == z, ==d== [[e]]"]),
+        ("- The <img> tag\n- <hr>", ["The <img> tag", "<hr>"]),
     ],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -67,6 +78,12 @@ def test_logseq_and_obsidian_dates_and_folds():
     assert (imported.title, notes(imported)) == ("Page", {})
     assert field(imported, "due") == {"a": "2027-05-29", "b": "2027-06-01"}
     assert imported.view["collapsed"] == [imported.nodes[0]["id"]]
+
+
+def test_a_deadline_with_a_time_is_a_due_date_and_stays_in_the_note():
+    imported = read("a.md", "- a\n  DEADLINE: <2027-05-29 Sat 13:00 .+1w>")
+    assert field(imported, "due") == {"a": "2027-05-29"}
+    assert notes(imported) == {"a": "DEADLINE: <2027-05-29 Sat 13:00 .+1w>"}
 
 
 def test_a_long_title_is_shortened_and_whole_in_the_note():

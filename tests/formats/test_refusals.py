@@ -158,3 +158,7 @@ def test_a_damaged_file_gives_valid_nodes_or_a_refusal(seed):
                 formats.write(formats.as_export(imported), "json")
                 "".join(imported.warnings).encode()
     assert {"read", "bad_import"} <= outcomes
+
+
+def test_text_that_would_fill_the_memory_is_refused_before_it_is_decoded():
+    assert "50 million characters" in refusal("a.md", "- 😀".encode() + b"a" * (49 << 20)).message

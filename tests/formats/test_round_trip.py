@@ -13,6 +13,7 @@ SYNTAX = [
     *"\n\r\t \x0b\x1b\x7f\x85\xa0\u2028\ufeff\uffff\\`*_~[]()<>&#@=+-'\",;|$!:中😀📅a1",
     *["\r\n", "\n\n", "    ", "- ", "# ", "> ", "1. ", "[x] ", "```", "---", "<!--", "-->", "]]>", "<html>", "<br>"],
     *["<b>", "</b>", "&amp;", "&#10;", "&nbsp;", "[a](b)", "[[a]]", " @done", " @due(2027-01-01)", "📅 2027-01-01"],
+    *["==a==", "^^a^^", "==", "){:height 1}", "%%", "<pre>", "<img a=b>", "id:: 1", " @done (2027-01-01)"],
     *["TODO ", "collapsed:: true", "[a]: b", "<!-- chattodo {} -->", "http://a.b/_c_", "title", "sep=;", ', "'],
 ]
 characters = st.characters(exclude_categories=["Cs"], exclude_characters="\0")
@@ -99,3 +100,14 @@ def test_an_unknown_format_or_branch_is_refused(options, status):
     with pytest.raises(BoardError) as caught:
         formats.write(TRIP, **options)
     assert caught.value.status == status
+
+
+@pytest.mark.parametrize("letter", "éя，한😀")
+def test_millions_of_letters_come_back_from_a_map_that_writes_each_as_a_reference(letter):
+    nodes = [node(f"n{index}", None, "a", body=letter * 30_000, order=index) for index in range(70)]
+    assert shape(through({"title": "T", "nodes": nodes}, "mm").nodes) == shape(nodes)
+
+
+def test_a_board_full_of_what_json_escapes_comes_back():
+    nodes = [node(f"n{index}", None, "😀", body="\x01" * 130_000, order=index) for index in range(135)]
+    assert through({"title": "T", "nodes": nodes}, "json").nodes == nodes

@@ -23,6 +23,14 @@ def test_a_drawn_tree():
     assert tree(read("a.txt", "a\n├── b\n│   └── c\n│\n└── [x] d\n---\ne")) == ["a", ".b", "..c", ".d [x]", "e"]
 
 
+def test_a_tree_drawn_in_ascii():
+    assert tree(read("a.txt", "a\n|-- b\n|   `-- c\n`-- d\n    `-- e")) == ["a", ".b", "..c", ".d", "..e"]
+
+
+def test_the_time_after_a_tag_is_not_part_of_the_title():
+    assert tree(read("a.todo", "✔ a @done (27-01-01 10:00)\nb @done (by Li)")) == ["a [x]", "b (by Li) [x]"]
+
+
 def test_plain_text_has_no_markup():
     assert tree(read("a.txt", "a *b* <b>c</b>\n# 2")) == ["a *b* <b>c</b>", "# 2"]
 

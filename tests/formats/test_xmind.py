@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import xmindparser
 
@@ -82,3 +84,8 @@ def test_an_independent_reader_agrees(tmp_path):
     assert (trip["title"], trip["note"], boat["title"]) == ("Trip", "Two weeks\n\n- by *train*", "Boat")
     assert [topic["title"] for topic in trip["topics"]] == ["Visa & List<Order>", "Pack 行李"]
     assert trip["topics"][0]["topics"] == [{"title": "=Photo", "makers": ["task-done"]}]
+
+
+def test_content_that_was_taken_out_of_its_archive():
+    assert read("content.xml", XML).nodes == read("a.xmind", archive({"content.xml": XML})).nodes
+    assert read("content.json", json.dumps(SHEETS)).nodes == read("a.xmind", archive({"content.json": SHEETS})).nodes

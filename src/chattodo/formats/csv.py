@@ -26,6 +26,7 @@ _WORDS: dict[Status, str] = {
 }
 _STATUSES = {word: status for status, words in _WORDS.items() for word in words.split()}
 _WHOLE = re.compile(r"(\d{1,9})(?:[.,]0+)?")
+_OUTLINE_NUMBER = re.compile(r"\d+(?:\.\d+)*+")
 _NOTION_LINK = re.compile(r" \((?:https://www\.notion\.so/[^()]*+|[^()]*\.md)\)$")
 _NO_PARENT = {"", "0", "-1", "-", "null", "none", "nan", "n/a", "na", "root", "\\n"}
 
@@ -65,6 +66,7 @@ class _Sheet:
         self.columns = columns
         self.outline = outline
         self.unknown_statuses: Counter[str] = Counter()
+        self.ids: set[str] = set()
 
     def cell(self, cells: list[str], role: str) -> str:
         index = self.columns.roles.get(role, len(cells))
@@ -85,6 +87,7 @@ class _Sheet:
         """A row repeats the titles of its ancestors, or leaves their cells empty."""
         path: list[tuple[int, Topic]] = []
         known: dict[tuple[Topic | None, str], Topic] = {}
+        with_row: set[Topic] = set()
         for _, cells in rows:
             indexes = self.columns.levels or range(len(cells))
             titles = [(level, cells[index].strip()) for level, index in enumerate(indexes) if index < len(cells)]
@@ -96,25 +99,30 @@ class _Sheet:
                 while path and path[-1][0] >= level:
                     path.pop()
                 parent = path[-1][1] if path else None
-                topic = known.get((parent, title)) if level != filled[-1][0] else None
+                topic = known.get((parent, title))
+                if level == filled[-1][0] and topic in with_row:
+                    topic = None
                 topic = known[parent, title] = topic or self.outline.add(parent, title)
                 path.append((level, topic))
+            with_row.add(path[-1][1])
             self.fill(path[-1][1], cells)
 
     def by_indent(self, rows: Iterable[Row]) -> None:
         nesting = Nesting()
         topic = None
+        comments: list[str] = []  # on the project itself
         for number, cells in rows:
             kind, title = self.cell(cells, "type").strip().lower(), self.cell(cells, "title")
             if kind == "meta":
                 self.outline.leave_out("view settings")
-            elif kind == "note" and topic:
-                topic.notes.append(title)
+            elif kind == "note":
+                (topic.notes if topic else comments).append(title)
             else:
                 topic = nesting.add(self.outline, -1 if kind == "section" else self._level(number, cells), title)
                 if kind in ("task", "section"):  # Todoist, whose titles are Markdown
                     topic.title = inline_text(title.strip().removeprefix("* "), topic, self.outline)
                 self.fill(topic, cells)
+        self.outline.keep_preface("\n\n".join(comments))
 
     def _level(self, number: int, cells: list[str]) -> int:
         indent = self.cell(cells, "indent").strip()
@@ -125,6 +133,11 @@ class _Sheet:
             raise unreadable(f"Row {number}: {indent[:40]!r} in the column {name!r} is not a number of levels.")
         if code := indent or self.cell(cells, "number").strip():
             return code.rstrip(".").count(".")
+        code = _key(self.cell(cells, "id").strip())
+        if _OUTLINE_NUMBER.fullmatch(code):  # OmniFocus
+            self.ids.add(code)
+            if code.rpartition(".")[0] in self.ids:
+                return code.count(".")
         return 1 if "type" in self.columns.roles else indent_of(self.cell(cells, "title"))[0]
 
     def by_parent(self, rows: Iterable[Row]) -> None:
@@ -158,9 +171,10 @@ class _Sheet:
     def _parents(self, table: dict[int, list[str]], ids: dict[str, int]) -> Iterator[tuple[int, int | None]]:
         # A title means the nearest row above that has it, or else the first.
         titles = {self.cell(cells, "title").strip(): number for number, cells in reversed(table.items())}
+        keys = {cells[i].strip(): row for row, cells in table.items() for i in _filled(cells, self.columns.other_ids)}
         for number, cells in table.items():
             name = _NOTION_LINK.sub("", self.cell(cells, "parent").strip())
-            parent = ids.get(_key(name), titles.get(name)) if name else None
+            parent = ids.get(_key(name)) or keys.get(name) or titles.get(name) if name else None
             if parent is None and _key(name).lower() not in _NO_PARENT:
                 raise unreadable(f"Row {number}: no row has the ID or title of its parent, {name[:40]!r}.")
             titles[self.cell(cells, "title").strip()] = number
@@ -171,7 +185,7 @@ class _Sheet:
         topic.notes.append(row.get("note", ""))
         topic.links.append(row.get("link", ""))
         topic.key = _key(row.get("id", "").strip())
-        topic.due = row.get("due", "")
+        topic.due = row.get("due", "").strip() or row.pop("planned", "")
         topic.assignee = row.get("assignee", "")
         if "type" in row:
             topic.assignee = re.sub(r" \(\d+\)$", "", topic.assignee)
@@ -181,6 +195,8 @@ class _Sheet:
         details = [
             f"{names[i] or 'Column ' + str(i + 1)}: {cells[i].strip()}" for i in _filled(cells, self.columns.others)
         ]
+        if planned := row.get("planned", "").strip():
+            details.append(f"Date: {planned}")
         if names:
             details.extend(filter(None, map(str.strip, cells[len(names) :])))
         if text := row.get("status", "").strip():

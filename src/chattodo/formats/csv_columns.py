@@ -48,6 +48,7 @@ class Columns:
     roles: dict[str, int] = field(default_factory=dict)
     levels: list[int] = field(default_factory=list)
     others: list[int] = field(default_factory=list)  # kept in the note
+    other_ids: list[int] = field(default_factory=list)  # Jira has an ID and a key, and names a parent by either
     dropped: list[int] = field(default_factory=list)
 
     @property
@@ -77,6 +78,10 @@ def read_header(row: list[str]) -> Columns:
     todoist = "type" in roles and "indent" in roles
     if not todoist:
         roles.pop("type", None)
+    elif "date" in keys and roles["due"] != keys.index("date"):
+        roles["planned"] = keys.index("date")
+    if "id" in roles and "parent" in roles:
+        columns.other_ids = [index for index, key in enumerate(keys) if _MEANINGS.get(key, ("",))[0] == "id"]
     dropped = _DROPPED | {"priority", "author", "duration", "durationunit"} if todoist else _DROPPED
     for index in sorted(set(range(len(row))) - {*roles.values(), *columns.levels}):
         (columns.dropped if keys[index] in dropped else columns.others).append(index)

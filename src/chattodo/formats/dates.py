@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-_TIME = r"(?:[T ,]\D{0,8}\d\d?:\d\d.{0,20}| [A-Za-z]{3}\b.{0,30})?"
+_TIME = r"(?:[T ,]\D{0,8}\d\d?(?::\d\d| ?[apAP][mM]).{0,20}| [A-Za-z]{3}\b.{0,30})?"
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年]? ?(\d\d?) ?[-/.月]? ?(\d\d?)日?" + _TIME)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)" + _TIME)
 _DAY_NAMED = re.compile(r"(?:[a-z]+,? )?(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]([a-z]{3,9})\.?,?[-/ ](\d{4}|\d\d)" + _TIME)

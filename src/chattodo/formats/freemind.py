@@ -68,7 +68,7 @@ class _Reader:
     def _part(self, element: etree._Element, topic: Topic) -> None:
         if element.tag == "richcontent":
             if element.get("TYPE", "NODE") == "NODE":
-                topic.title = self._rich(element, topic)
+                topic.title = self._rich(element, topic) or topic.title
             else:
                 topic.notes.append(self._rich(element, topic))
         elif element.tag == "icon":

@@ -12,8 +12,12 @@ if TYPE_CHECKING:
 # Text with nothing in it but escapes and line breaks, which is all that `escape` writes.
 _SIMPLE = re.compile(r"(?:[^\\`*_~\[<&]++|\\.|<br>|&(?![#\w])|(?<=[^\W_])_(?=[^\W_]))*+")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|<br>")
-_SPECIAL = re.compile(r"[\\`*~\[\]<$]|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])|(?<!\S)@")
-_WIKI_LINK = re.compile(r"(?<![\\`])\[\[([^\[\]]+)\]\](?!\()")
+_SPECIAL = re.compile(r"[\\`*~\[\]<$]|=(?==)|\^(?=\^)|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])|(?<!\S)@|\{(?=:)")
+# What Logseq and Obsidian add: [[links]], highlights and the size of an image. Code and escapes are passed over.
+_EXTRA = re.compile(
+    r"\\.|`[^`]*+`|\[\[(?P<page>[^\[\]]++)\]\](?!\()|(?<=\))\{:(?:height|width) [^{}]*+\}(?P<size>)"
+    r"|(?<![A-Za-z0-9=])(?P<mark>==|\^\^)(?P<marked>[^\s=^][^=^]*+)(?<!\s)(?P=mark)(?![A-Za-z0-9=])"
+)
 # A longer line is shortened anyway, and reaches the note as the Markdown that it is.
 _LONGEST_PARSED = 4000
 
@@ -29,12 +33,28 @@ def inline_text(source: str, topic: Topic, outline: Outline, references: dict[st
     """`source` without its markup. Its links go to `topic`."""
     if len(source) > _LONGEST_PARSED and len(source := outline.without_images(source)) > _LONGEST_PARSED:
         return source
-    source = _WIKI_LINK.sub(r"\1", source)
+    if "[[" in source or "==" in source or "^^" in source or "{:" in source:
+        source = _EXTRA.sub(_without_extra, source)
     if _SIMPLE.fullmatch(source):
         return _ESCAPE.sub(lambda match: match[1] or "\n", source)
-    from chattodo.formats.markup import mixed_text
+    parser, known = _parser(), references or {}
+    tokens = parser.inline.parse(source, parser, known, [])
+    if any(token.type in ("html_inline", "image") for token in tokens):
+        from chattodo.formats.markup import mixed_text
 
-    return mixed_text(_parser().renderInline(source, references or {}), topic, outline)
+        return mixed_text(parser.renderInline(source, known), topic, outline)
+    parts = []
+    for token in tokens:
+        if token.type == "link_open":
+            topic.links.append(str(token.attrs["href"]))
+        elif token.nesting > 0 or token.type == "code_inline":
+            outline.leave_out("styles")
+        parts.append("\n" if token.type.endswith("break") else token.content)
+    return "".join(parts)
+
+
+def _without_extra(match: re.Match[str]) -> str:
+    return match[match.lastgroup] if match.lastgroup else match[0]
 
 
 def read_references(definitions: list[str]) -> dict[str, Any]:

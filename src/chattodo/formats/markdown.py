@@ -28,10 +28,16 @@ from chattodo.formats.plain import exact_copy, plain_note, plain_title
 
 _HEADING = re.compile(r"(#{1,6})(?:[ \t\xa0\u3000]+|$)")
 _UNDERLINE = re.compile(r"(=+|--+)\s*")
-_FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}+(?=[^~]*$)|\$\$(?=\s*$)")
+# Besides code fences: formulas, Obsidian's comments, Logseq's blocks, and HTML whose content is not Markdown.
+_FENCE = re.compile(
+    r"`{3,}+(?=[^`]*$)|~{3,}+(?=[^~]*$)|(?:\$\$|%%)(?=\s*$)"
+    r"|(?i:#\+BEGIN_(?P<block>\w+)|<(?P<tag>pre|script|style)(?=[\s>])(?!.*</(?P=tag)>))"
+)
 _STRUCTURE = re.compile(r" {0,3}(?:#{1,6}\s|```|~~~|<!--|===+\s*$)")
 _PROPERTY = re.compile(r"([\w-]+)::(?: +(.*))?")
-_DEADLINE = re.compile(r"DEADLINE: <(\d{4}-\d\d-\d\d)(?: \w+)?>")
+_DEADLINE = re.compile(r"DEADLINE: <(\d{4}-\d\d-\d\d)(?: [^\W\d]+)?(?P<more> [^<>]*)?>")
+_BOOKKEEPING = re.compile(r"(?:id|collapsed|heading|background-color|logseq\.[\w-]+):: ")
+_NOT_A_TITLE = re.compile(r">|[\w.-]+:: |:[A-Z]+:|(?:DEADLINE|SCHEDULED|CLOCK): ")
 _DEFINITION = re.compile(r"\[[^\]^][^\]]{0,200}\]: *\S.{0,2000}")
 _SETTING = re.compile(r"""([\w-]+) *[:=](?: +(.*))?""")
 _COMMENT_OR_LITERAL = re.compile(r"<!--|\\.|`[^`]*+`")
@@ -64,10 +70,12 @@ def read(lines: list[str], outline: Outline) -> None:
 
 def _front_matter_end(lines: list[str]) -> int:
     filled = (number for number, line in enumerate(lines) if line.strip())
-    start, first = next(filled, None), next(filled, None)
-    if start is None or first is None or lines[start].strip() not in ("---", "+++"):
+    start = next(filled, None)
+    if start is None or lines[start].strip() not in ("---", "+++"):
         return 0
-    if not _SETTING.fullmatch(lines[first].strip()):
+    first = next((number for number in filled if not lines[number].startswith("#")), start)
+    commented = any(map(str.strip, lines[start + 1 : first]))  # or else that is a heading, and this a sentence
+    if not _SETTING.fullmatch(lines[first].strip()) or (commented and not lines[first][0].islower()):
         return 0
     return next((number + 1 for number in filled if lines[number].rstrip() in ("---", "+++", "...")), 0)
 
@@ -84,6 +92,12 @@ def _read_front_matter(lines: list[str], outline: Outline) -> None:
             outline.ours = True
         else:
             outline.leave_out("front matter settings")
+
+
+def _closes(fence: re.Match[str], line: str) -> bool:
+    if fence["block"] or fence["tag"]:
+        return (f"#+end_{fence['block']}" if fence["block"] else f"</{fence['tag']}>").lower() in line.lower()
+    return line.startswith(fence[0]) and not line.rstrip().strip(fence[0][0])
 
 
 class _Reader:
@@ -121,9 +135,13 @@ class _Reader:
             self.next += 1
             yield self.lines[self.next - 1]
 
+    def _peek(self) -> str:
+        return self.lines[self.next] if self.next < len(self.lines) else ""
+
     def _block(self, indent: int, rest: str) -> None:
         in_list = self.owner is not self.section
-        if RULE.fullmatch(rest):
+        # Logseq writes a block that is a rule as "- ---", and that block may have children.
+        if RULE.fullmatch(rest) and not (rest.startswith("- --") and indent_of(self._peek())[0] > indent):
             return
         if BULLET.match(rest):
             self._item(indent, rest)
@@ -139,8 +157,10 @@ class _Reader:
             self.margins[self.owner] = indent
         elif heading:
             self._heading(len(heading[1]), rest)
-        elif not in_list and self.after_blank and not _FENCE.match(rest) and (level := self._underline()):
+        elif not in_list and not _FENCE.match(rest) and (level := self._underline()):
             self._heading(level, rest)
+        elif self.owner and in_list and not (self.owner.title or _NOT_A_TITLE.match(rest) or _FENCE.match(rest)):
+            self.owner.title = rest
         else:
             self._text(indent, rest)
 
@@ -149,10 +169,12 @@ class _Reader:
         self.owner = self.section = self.headings.add(self.outline, level, text)
 
     def _underline(self) -> int:
-        if self.next < len(self.lines) and _UNDERLINE.fullmatch(self.lines[self.next]):
-            self.next += 1
-            return 1 if self.lines[self.next - 1][0] == "=" else 2
-        return 0
+        """The level of heading that the next line makes. Dashes that end a longer paragraph are a rule."""
+        line = self._peek()
+        if not _UNDERLINE.fullmatch(line) or (line[0] == "-" and not self.after_blank and any(self._note()[-1:])):
+            return 0
+        self.next += 1
+        return 1 if line[0] == "=" else 2
 
     def _item(self, indent: int, rest: str) -> None:
         start = 0
@@ -160,7 +182,7 @@ class _Reader:
             self.owner = topic = self.items.add(self.outline, indent + start, under=self.section)
             start = bullet.end()
             self.margins[topic] = indent + start
-        if _FENCE.match(rest, start):
+        if _FENCE.match(rest, start) or _BOOKKEEPING.match(rest, start):
             self._text(indent + start, rest[start:])
         else:
             parts = [rest[start:]]
@@ -171,7 +193,7 @@ class _Reader:
     def _goes_on(self, text: str) -> bool:
         if len(text) not in _WRAPPED_LENGTHS or text.endswith("  ") or text.rstrip().endswith((".", "!", "?", ":")):
             return False
-        line = self.lines[self.next] if self.next < len(self.lines) else ""
+        line = self._peek()
         return bool(_GOES_ON.match(line)) and "<!--" not in line
 
     def _note(self) -> list[str]:
@@ -192,7 +214,7 @@ class _Reader:
                     self.next -= 1  # the list item has ended, and an unclosed fence with it
                     return
                 note.append(line if not margin else " " * (indent - margin) + rest)
-                if rest.startswith(fence[0]) and not rest.rstrip().strip(fence[0][0]):
+                if _closes(fence, rest):
                     return
 
     def _indented_code(self, indent: int, rest: str) -> None:
@@ -209,7 +231,8 @@ class _Reader:
         setting = _PROPERTY.fullmatch(text)
         if self.owner and (deadline := _DEADLINE.fullmatch(text)):
             self.owner.due = deadline[1]
-        elif self.owner and setting and setting[1] == "collapsed":
+            return not deadline["more"]  # a time or a repeat stays in the note
+        if self.owner and setting and setting[1] == "collapsed":
             self.owner.collapsed = setting[2] == "true"
         elif not self.owner and setting and setting[1] == "title":
             self.outline.title = setting[2] or ""
@@ -253,9 +276,8 @@ class _Reader:
                 note = "\n".join(lines).rstrip()
             if owner:
                 owner.notes.append(note)
-            elif note and self.outline.topics:
-                self.outline.topics[0].notes.append(note)
-                self.outline.warnings.append("The text before the first topic is in that topic's note.")
+            else:
+                self.outline.keep_preface(note)
 
 
 def write(title: str, nodes: list[Node]) -> tuple[bytes, list[str]]:

@@ -15,10 +15,11 @@ _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("[-]", "✘", "CANCELED", "CANCELLED", "@canceled", "@cancelled"), "cancelled"),
 }
 _BOX = re.compile(r"(\[(?:[ /~xX✓✔-]?|COMPLETE)\]|[☐☑☒✔✘])\ufe0f?(?:\s+|$)")
-_KEYWORD = re.compile(r"(TODO|LATER|WAIT(?:ING)?|DOING|NOW|IN-PROGRESS|DONE|CANCELL?ED) +(?=\S)")
+# Some keywords also begin ordinary phrases in capitals, such as "NOW HIRING".
+_KEYWORD = re.compile(r"(TODO|DOING|IN-PROGRESS|DONE|CANCELL?ED|(?:LATER|WAIT(?:ING)?|NOW)(?![A-Z !]+$)) +(?=\S)")
 _TAG = re.compile(
-    r"(?:^|\s)(?:(?P<status>@(?:done|started|cancell?ed))(?:\([^()]{0,200}\))?|@due\((?P<due>[^()]{0,200})\)"
-    r"|@assignee\((?P<assignee>[^()]{0,400})\)|📅 ?(?P<day>\d{4}-\d\d-\d\d))(?![^\s\0])"
+    r"(?:^|\s)(?:(?P<status>@(?:done|started|cancell?ed))(?:\([^()]{0,200}\)| \(\d\d[-\d :]{6,20}\))?"
+    r"|@due\((?P<due>[^()]{0,200})\)|@assignee\((?P<assignee>[^()]{0,400})\)|📅 ?(?P<day>\d{4}-\d\d-\d\d))(?![^\s\0])"
 )
 _FITS_A_TAG = re.compile(r"[^()<\s]+(?: [^()<\s]+)*")
 
@@ -33,7 +34,7 @@ def indent_of(line: str) -> tuple[int, str]:
 def read_marks(text: str, topic: Topic, *, keywords: bool) -> str:
     """Move the task marks of `text` to `topic`, and return the rest. `keywords` are Logseq's TODO, DONE and so on."""
     mark = _BOX.match(text)
-    if not mark and keywords and not text.isupper():
+    if not mark and keywords:
         mark = _KEYWORD.match(text)
     if mark:
         topic.status = _STATUSES[mark[1]]

@@ -18,7 +18,7 @@ _INLINE = frozenset(
 )
 _UNSEEN = frozenset({"head", "script", "style"})
 _PAIRED = _BLOCKS | _INLINE | _UNSEEN | {"html", "body", "tbody", "thead", "td", "th", "mention"}
-_VOID = frozenset({"br", "hr", "img"})
+_IMAGE = re.compile(r"<img\s[^<>]*?=", re.IGNORECASE)
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*+)(?:[\s/][^<>]*+)?>|<")
 _ENTITY_BODY = r"(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
 _ENTITY = re.compile("&" + _ENTITY_BODY)
@@ -29,12 +29,16 @@ _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=Tr
 
 
 def mixed_text(text: str, topic: Topic, outline: Outline) -> str:
-    """Text that may or may not be HTML. Only a known tag that is closed, or needs no closing, is markup."""
+    """Text that may or may not be HTML. Markup is a known tag that is closed, a <br>, or an image with attributes."""
     if "<" in text:
         check_pieces(text.count("<"), "tags", outline.limits.max_nodes)
         tags = {(slash, name.lower()) for slash, name in _TAG.findall(text)}
-        markup = {name for slash, name in tags if not slash and (name in _VOID or ("/", name) in tags)}
-        if markup := markup & (_PAIRED | _VOID):
+        opened = {name for slash, name in tags if not slash}
+        markup = {name for name in opened if name == "br" or (name in _PAIRED and ("/", name) in tags)}
+        if "img" in opened and _IMAGE.search(text):
+            markup.add("img")
+        if markup:
+            markup |= opened & {"hr"}
             text = _TAG.sub(lambda tag: tag[0] if (tag[2] or "").lower() in markup else "&lt;" + tag[0][1:], text)
             if not markup & _BLOCKS:
                 text = text.replace("\n", "<br>")
@@ -82,6 +86,10 @@ def element_text(root: etree._Element, topic: Topic, outline: Outline) -> str:
                 line.append(element.tail)
             continue
         if tag in _UNSEEN:
+            walker.skip_subtree()
+            continue
+        if tag == "span" and element.get("class") == "ql-formula":  # SimpleMindMap, with the drawn formula inside
+            line.append(f"${html.unescape(element.get('data-value', ''))}$")
             walker.skip_subtree()
             continue
         if tag == "br":

@@ -65,6 +65,12 @@ class Outline:
         if count:
             self.left_out[what] += count
 
+    def keep_preface(self, text: str) -> None:
+        """Keep text that stands before the first topic, once the topics have been read."""
+        if text.strip() and self.topics:
+            self.topics[0].notes.append(text)
+            self.warnings.append("The text before the first topic is in that topic's note.")
+
     def without_images(self, text: str) -> str:
         """`text` without the images that editors embed in Markdown, which can take megabytes."""
         text, count = _EMBEDDED_IMAGE.subn("", text)

@@ -9,7 +9,15 @@ from chattodo.formats import markdown, native, text
 from chattodo.formats.building import Imported, build
 from chattodo.formats.decoding import decode, load_json, split_lines, unfenced
 from chattodo.formats.outline import Outline
-from chattodo.formats.refusals import MAX_FILE_BYTES, MAX_TEXT_BYTES, check_size, unreadable
+from chattodo.formats.refusals import (
+    MAX_DECODED_JSON,
+    MAX_DECODED_TEXT,
+    MAX_FILE_BYTES,
+    MAX_TEXT_BYTES,
+    check_decoded_size,
+    check_size,
+    unreadable,
+)
 
 _KINDS = {
     **dict.fromkeys((".json", ".smm"), "json"),
@@ -33,6 +41,8 @@ def read(data: bytes, filename: str, *, encoding: str | None = None, limits: Lim
     outline = Outline(limits or DEFAULT_LIMITS)
     kind = _kind(data, path.suffix.lower())
     check_size(len(data), MAX_FILE_BYTES if kind in ("json", "xmind") else MAX_TEXT_BYTES)
+    if kind != "xmind":
+        check_decoded_size(data, MAX_DECODED_JSON if kind == "json" else MAX_DECODED_TEXT)
     if kind == "xmind":
         from chattodo.formats import xmind
 
@@ -81,21 +91,24 @@ def _kind(data: bytes, suffix: str) -> str:
 
 
 def _read_xml(data: bytes, encoding: str | None, outline: Outline) -> None:
-    from chattodo.formats import freemind, opml, xml
+    from chattodo.formats import freemind, opml, xmind, xml
 
     root = xml.parse(data, encoding, outline.limits.max_nodes)
-    reader = {"opml": opml.read, "map": freemind.read}.get(name := xml.local_name(root))
+    reader = {"opml": opml.read, "map": freemind.read, "xmap-content": xmind.read_xml}.get(name := xml.local_name(root))
     if reader is None:
         raise unreadable(f"This XML begins with <{name[:40]}>, so it is neither OPML nor a .mm map. {_SUPPORTED}")
     reader(root, outline)
 
 
 def _read_other_json(document: object, outline: Outline) -> None:
-    from chattodo.formats import simplemindmap
+    from chattodo.formats import simplemindmap, xmind
 
-    if simplemindmap.root_of(document) is None:
+    if xmind.is_content(document):
+        xmind.read_sheets(document, outline)
+    elif simplemindmap.root_of(document) is not None:
+        simplemindmap.read(document, outline)
+    else:
         raise unreadable('This JSON is neither a board, which has a list of "nodes", nor a SimpleMindMap file.')
-    simplemindmap.read(document, outline)
 
 
 def _read_text(source: str, kind: str, outline: Outline) -> None:

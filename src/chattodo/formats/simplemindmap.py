@@ -48,7 +48,8 @@ def _topic(data: object, parent: Topic | None, outline: Outline) -> Topic:
         raise unreadable('This SimpleMindMap file is damaged: a topic has no "data".')
     topic = outline.add(parent)
     text = pick_text(data, "text")
-    topic.title = html_text(text, topic, outline) if data.get("richText") else text
+    rich = data.get("richText", text.startswith("<p>") and text.endswith("</p>"))
+    topic.title = html_text(text, topic, outline) if rich else text
     topic.collapsed = data.get("expand") is False
     topic.notes.append(pick_text(data, "note"))
     topic.links.append(pick_text(data, "hyperlink"))

@@ -19,7 +19,7 @@ from chattodo.formats.marks import (
 from chattodo.formats.outline import Nesting, Outline, Topic
 from chattodo.formats.plain import plain_note, plain_title
 
-_BRANCHES = re.compile(r"\s*+[│├└][│├└─\s]*+")
+_BRANCHES = re.compile(r"\s*+[│├└][│├└─\s]*+|[|\s]*?[|`]-- ")
 
 
 def read(lines: list[str], outline: Outline, *, taskpaper: bool = False, markdown_bullets: bool = False) -> None:

@@ -12,6 +12,7 @@ from chattodo.board.shapes import Node
 from chattodo.board.tree import walk
 from chattodo.board.views import check_view, narrowed
 from chattodo.errors import invalid, not_found
+from chattodo.formats.refusals import MAX_DECODED_JSON
 
 # Each extension's media type, and the module whose `write(title, nodes)` makes the file.
 FORMATS = {
@@ -42,7 +43,10 @@ def write(board: Mapping[str, Any], extension: str, *, node_id: str | None = Non
     if node_id is not None:
         board = _branch(board, node_id, warnings)
     if module is None:
-        return Exported(to_json(board), media_type, extension, warnings)
+        data = to_json(board)
+        if 4 * len(data) > MAX_DECODED_JSON:  # only ASCII is sure to be imported at this size
+            data = to_json(board, ensure_ascii=True)
+        return Exported(data, media_type, extension, warnings)
     data, lost = import_module(f"{__package__}.{module}").write(board["title"], board["nodes"])
     return Exported(data, media_type, extension, warnings + lost)
 

@@ -6,6 +6,8 @@ from io import BytesIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from lxml import etree
+
 from chattodo.board.shapes import Layout, Node, Status
 from chattodo.board.tree import walk
 from chattodo.errors import over_limit
@@ -14,7 +16,14 @@ from chattodo.formats.decoding import decode, load_json, pick, pick_list, pick_t
 from chattodo.formats.markup import html_text
 from chattodo.formats.outline import GENERATOR, Outline, Topic
 from chattodo.formats.plain import exact_copy, plain_note, plain_title
-from chattodo.formats.refusals import MAX_FILE_BYTES, MAX_TEXT_BYTES, unreadable
+from chattodo.formats.refusals import (
+    MAX_DECODED_JSON,
+    MAX_DECODED_TEXT,
+    MAX_FILE_BYTES,
+    MAX_TEXT_BYTES,
+    check_decoded_size,
+    unreadable,
+)
 from chattodo.formats.xmind_xml import sheets_of
 
 _MAX_UNPACKED = 2 * MAX_FILE_BYTES
@@ -39,12 +48,28 @@ _ENCRYPTED = "This Xmind file has a password. Remove the password in Xmind, save
 
 def read(data: bytes, outline: Outline) -> None:
     name, content = _unpack(data, outline)
+    check_decoded_size(content, MAX_DECODED_JSON if name == "content.json" else MAX_DECODED_TEXT)
     if name == "content.json":
-        sheets = load_json(decode(content, None), outline.limits.max_nodes)
+        read_sheets(load_json(decode(content, None), outline.limits.max_nodes), outline)
     else:
-        sheets = sheets_of(xml.parse(content, None, outline.limits.max_nodes), outline)
+        read_xml(xml.parse(content, None, outline.limits.max_nodes), outline)
+
+
+def read_xml(root: etree._Element, outline: Outline) -> None:
+    read_sheets(sheets_of(root, outline), outline)
+
+
+def is_content(document: object) -> bool:
+    return any(pick(sheet, "rootTopic") for sheet in _sheets(document))
+
+
+def _sheets(document: object) -> list[object]:
+    return pick_list(document, "sheets") or pick_list(document)
+
+
+def read_sheets(sheets: object, outline: Outline) -> None:
     outline.ours = sheets == []
-    for sheet in pick_list(sheets, "sheets") or pick_list(sheets):
+    for sheet in _sheets(sheets):
         root = pick(sheet, "rootTopic")
         if not isinstance(root, dict):
             raise unreadable("A sheet of this Xmind file has no central topic.")
@@ -54,7 +79,7 @@ def read(data: bytes, outline: Outline) -> None:
             outline.title = pick_text(_extensions(sheet).get(_PROVIDER), "title")
         outline.leave_out("connectors", len(pick_list(sheet, "relationships")))
         named = pick_text(sheet, "title") not in ("", pick_text(root, "title"))
-        outline.leave_out("sheet names", named and len(pick_list(sheets)) > 1)
+        outline.leave_out("sheet names", named and len(_sheets(sheets)) > 1)
         tops: list[object] = [root]
         for top in tops:
             _topic(top, None, outline, tops)

@@ -15,9 +15,14 @@ _PROLOG = re.compile(
     re.DOTALL,
 )
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]+")
+# References to a tab, a line feed, or a character from U+0020 up that is not half of a pair; all but a few of them.
+_GOOD_NUMBER = (
+    r"#(?:9|10|3[2-9]|[4-9][0-9]|[1-9][0-9]{2,3}|(?:[1-4][0-9]|5[0-489]|6[0-4])[0-9]{3}|65[0-4][0-9]{2}|[1-9][0-9]{5}"
+    r"|x(?i:[9a]|[2-9a-f][0-9a-f]|[1-9a-f][0-9a-f]{2}|[1-9abce][0-9a-f]{3}|ff[0-9a-e][0-9a-f]|[12][0-9a-f]{4}))"
+)
 # Each "&" that XML may refuse, outside CDATA. The lookahead passes over the common good ones without a call to Python.
 _SUSPECT = re.compile(
-    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#10|#x[aA]|#x[1-9a-cA-C]\w{3}|#[1-4]\d{4});)"
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|" + _GOOD_NUMBER + r");)"
     r"(?:#(?P<number>\d{1,7}|x[0-9a-fA-F]{1,6});(?:&#(?P<low>5[67]\d{3}|x[dD][c-fC-F][0-9a-fA-F]{2});)?"
     r"|(?P<name>[\w.-]{1,60};))?",
     re.DOTALL,
