@@ -78,7 +78,7 @@ export function NodeItem({ session, node, placed: { box, rect, depth, branch }, 
     () => contentOf(session, node, shape, hidden),
     [node, shape, hidden, openBlockers(node, session.tree)],
   );
-  return (
+  const item = () => (
     <div
       id={elementId(id)}
       class={`node tier-${Math.min(style.tier, 2)} branch-${branch} knob-${style.knob} ${states}`}
@@ -103,4 +103,6 @@ export function NodeItem({ session, node, placed: { box, rect, depth, branch }, 
       {content}
     </div>
   );
+  // Preact passes over an element that it has seen before, and most nodes are the same from one frame to the next.
+  return useMemo(item, [content, rect.left, rect.top, depth, branch, style, box.index, siblings, selected, states]);
 }

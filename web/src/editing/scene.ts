@@ -20,7 +20,7 @@ export interface Frame {
   strokes: Stroke[];
 }
 
-const ORIGIN_GRID = 16_384;
+const NEARBY = 16_384;
 /** A board this small is drawn whole, so that screen readers can browse all of it. */
 const SMALL_BOARD = 100;
 const OVERSCAN = 160;
@@ -83,7 +83,7 @@ export abstract class Scene {
   protected abstract pickAnchor(visible: Placed[]): Placed | undefined;
   protected laidOut?(): void;
   protected drawn?(): void;
-  protected resized?(): void;
+  protected abstract resized(before: Size): void;
 
   mount(element: HTMLElement, world: HTMLElement): () => void {
     const { editor, session } = this;
@@ -181,8 +181,9 @@ export abstract class Scene {
     const cursor = this.engine.find(this.session.cursor.peek());
     // A panel or a phone's keyboard must not cover the node that it was opened for.
     if (cursor && geometry.overlap(cursor.rect, this.viewport())) this.wanted = cursor.box.id;
+    const before = this.size;
     this.size = { width, height };
-    this.resized?.();
+    this.resized(before);
     this.schedule();
   }
 
@@ -196,14 +197,15 @@ export abstract class Scene {
     const anchor = this.boardChanged ? this.anchor() : undefined;
     this.laidOut?.();
     const now = anchor && this.engine.find(anchor.box.id);
+    const drift = now ? { x: now.rect.left - anchor.rect.left, y: now.rect.top - anchor.rect.top } : { x: 0, y: 0 };
     if (this.goingHome) this.goHome();
-    else if (now) this.panBy(now.rect.left - anchor.rect.left, now.rect.top - anchor.rect.top);
+    else this.panBy(drift.x, drift.y);
     const wanted = this.engine.find(this.wanted ?? (this.goingHome ? this.session.cursor.peek() : null));
     if (wanted) this.bringIntoView(wanted.rect);
     else if (this.boardChanged && !now && !this.engine.within(this.viewport()).length) this.goHome();
     this.held = this.wanted = null;
     this.scheduled = this.boardChanged = this.goingHome = false;
-    this.draw();
+    this.draw(drift);
     this.keepEditorShown();
   }
 
@@ -241,12 +243,14 @@ export abstract class Scene {
     else this.panBy(x, y);
   }
 
-  private draw(): void {
+  /** The origin follows the drift of the layout, so that nodes which stay put on screen keep their styles too. */
+  private draw(drift: Point): void {
     const { tree } = this.session;
     const viewport = this.viewport();
-    const snap = (value: number) => Math.round(value / ORIGIN_GRID) * ORIGIN_GRID;
-    const origin = { x: snap(viewport.left), y: snap(viewport.top) };
-    const reach = tree.size <= SMALL_BOARD ? ORIGIN_GRID : OVERSCAN / this.scale;
+    const previous = this.frame.peek().origin;
+    const near = (value: number, to: number) => (Math.abs(value - to) < NEARBY ? value : Math.round(to));
+    const origin = { x: near(previous.x + drift.x, viewport.left), y: near(previous.y + drift.y, viewport.top) };
+    const reach = tree.size <= SMALL_BOARD ? NEARBY : OVERSCAN / this.scale;
     const window = geometry.shift(geometry.grow(viewport, reach), -origin.x, -origin.y);
     const pen = new Pen(window, (id) => tree.get(id)?.ghost === true);
     this.frame.value = { origin, window, nodes: this.engine.draw(pen, origin), strokes: pen.strokes };

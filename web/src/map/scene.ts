@@ -6,7 +6,17 @@ import { nodeAt } from "../editing/pointer";
 import { Scene, shallowest } from "../editing/scene";
 import { Camera, LEAST_ZOOM } from "./camera";
 import type { Placed } from "./layout/engine";
-import { centre, clamp, type Direction, distance, grow, type Point, rectAt, spanning } from "./layout/geometry";
+import {
+  centre,
+  clamp,
+  type Direction,
+  distance,
+  grow,
+  type Point,
+  rectAt,
+  type Size,
+  spanning,
+} from "./layout/geometry";
 import { SCHEMES } from "./layout/schemes";
 import { mapLook } from "./looks";
 import { neighbourOnMap } from "./navigation";
@@ -121,6 +131,11 @@ export class MapScene extends Scene {
 
   protected pickAnchor(visible: Placed[]): Placed | undefined {
     return shallowest(visible, this.camera.middle());
+  }
+
+  /** The middle stays in the middle when a panel opens beside the map. */
+  protected resized(before: Size): void {
+    this.camera.quietly(() => this.panBy((before.width - this.size.width) / 2 / this.scale, 0));
   }
 
   protected drawn(): void {
