@@ -11,15 +11,14 @@ export function BadgeIcon({ icon: Icon, ring = "var(--ring, currentColor)" }: { 
   if (!("total" in Icon)) return <Icon size={BADGE.icon} />;
   return (
     <svg width={BADGE.icon} height={BADGE.icon} viewBox="0 0 13 13" fill="none" stroke-width="2.2" aria-hidden="true">
-      <circle cx="6.5" cy="6.5" r="5" stroke="currentColor" opacity="0.25" />
-      <circle
-        cx="6.5"
-        cy="6.5"
-        r="5"
-        stroke={ring}
-        stroke-dasharray={`${(RING * Icon.done) / Icon.total} ${RING}`}
-        transform="rotate(-90 6.5 6.5)"
-      />
+      <circle cx="6.5" cy="6.5" r="5" stroke="currentColor" stroke-opacity="0.25" />
+      {Icon.done > 0 && (
+        <path
+          d="M6.5 1.5a5 5 0 0 1 0 10a5 5 0 0 1 0-10"
+          stroke={ring}
+          stroke-dasharray={`${(RING * Icon.done) / Icon.total} ${RING}`}
+        />
+      )}
     </svg>
   );
 }
