@@ -1,17 +1,16 @@
 """The store on boards of awkward size and shape, which 0.1 cannot hold. Each is set beside a 20-node board.
 
-It runs on SQLite, and again on the empty database that `CHATTODO_BENCH_DATABASE_URL` names, if any.
+It runs on SQLite, or on the servers in CHATTODO_TEST_DATABASES, which `python -m scripts.databases --serve` gives.
 """
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from tempfile import TemporaryDirectory
 from typing import Any
 from uuid import uuid4
 
 from benchmarks.harness import Row, in_turns, median_ms, sample_nodes
 from chattodo.board import LATEST, BoardStore
+from tests.support.databases import SERVERS
 
 OWNER = "bench@example.invalid"
 
@@ -79,7 +78,6 @@ def measure(store: BoardStore, engine: str) -> Iterator[Row]:
 
 
 def run() -> Iterator[Row]:
-    with TemporaryDirectory() as folder:
-        for location in filter(None, [f"{folder}/boards.sqlite3", os.environ.get("CHATTODO_BENCH_DATABASE_URL")]):
-            with closing(BoardStore(location)) as store:
-                yield from measure(store, store.database.engine.name)
+    for server in SERVERS:
+        with server.database() as url, closing(BoardStore(url)) as store:
+            yield from measure(store, server.backend)

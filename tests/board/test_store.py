@@ -4,6 +4,7 @@ import sys
 from contextlib import closing, suppress
 
 import pytest
+from sqlalchemy import text
 
 from chattodo.board import LATEST, BoardStore, Limits
 from chattodo.board.limits import RECEIPT_WINDOW
@@ -233,6 +234,15 @@ def test_a_small_edit_and_its_undo_read_few_rows_of_a_large_board(store, monkeyp
         desk.edit(operation, minimal=True)
         desk.undo(minimal=True)
     assert 0 < len(read) < 30
+
+
+@pytest.mark.engines("postgresql")
+def test_postgresql_finds_a_node_of_a_large_new_board_by_its_key(desk):
+    desk.store.database.transact(lambda transaction: transaction.execute(text("ANALYZE")))
+    large = Desk(desk.store, [node(f"n{index}") for index in range(5000)])
+    lookup = f"EXPLAIN SELECT title FROM chattodo_nodes WHERE board_id = '{large.id}' AND id = 'n7'"
+    with desk.store.database.read() as transaction:
+        assert "chattodo_nodes_pk" in transaction.execute(text(lookup)).scalar()
 
 
 def test_new_folders_and_files_are_private(tmp_path):

@@ -7,7 +7,7 @@ from functools import cache
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import bindparam, delete, insert, select, union_all, update
+from sqlalchemy import bindparam, delete, insert, select, text, union_all, update
 
 from chattodo.board.diffs import Entry
 from chattodo.board.fields import PLANNING_FIELDS
@@ -32,6 +32,9 @@ _INSERT = Prepared(insert(nodes))
 _INSERT_PLAIN = Prepared(
     insert(nodes).values({column: bindparam(column.name) for column in nodes.c if column.name not in PLANNING_FIELDS})
 )
+# Until its statistics know of a large new board, PostgreSQL takes it for tiny, and scans it to find one node.
+_ANALYZE = text(f"ANALYZE (SKIP_LOCKED) {nodes.name} (board_id, id, parent_id)")
+_BULK = 500
 _DELETE = Prepared(delete(nodes).where(_THIS_NODE))
 
 _BOARD_BLOCKERS = blockers.c.board_id == bindparam("board")
@@ -159,6 +162,8 @@ def insert_records(transaction: Transaction, board_id: str, records: Iterable[Re
             plain.append(row)
     transaction.run_many(_INSERT_PLAIN, plain)
     transaction.run_many(_INSERT, planned)
+    if len(plain) + len(planned) >= _BULK and transaction.dialect.name == "postgresql":
+        transaction.execute(_ANALYZE)
     transaction.run_many(_BLOCK, links)
 
 
