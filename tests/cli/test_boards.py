@@ -137,6 +137,13 @@ def test_convert_needs_no_database(tmp_path, chatarch_home):
     assert run("convert", "-", "--to", "txt", input="a\n b").stdout == "- [ ] a\n\t- [ ] b\n"
 
 
+def test_the_format_of_standard_input_can_be_named():
+    assert lines("convert", "-", "--from", "csv", "--to", "txt", input="Title,Level\na,1\nb,2") == [
+        "- [ ] a",
+        "\t- [ ] b",
+    ]
+
+
 def test_convert_keeps_files_that_it_would_spoil(tmp_path):
     source, target = tmp_path / "a.opml", tmp_path / "b.md"
     source.write_text("<opml>")

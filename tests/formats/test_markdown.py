@@ -39,6 +39,7 @@ from tests.formats.samples import field, notes, read, refusal, tree
         ("# A\n<pre>\n# no\n</pre>\n<pre>x</pre>\n%%\n- no\n%%\n- b", ["A", ".b"]),
         ("- ^^a^^ 看==b==吧 ![c](c.png){:height 1, :width 2}", ["a 看b吧 c"]),
         ("- a==b==c, x == y == z, `==d== [[e]]`", ["a==b==c, x == y == z, ==d== [[e]]"]),
+        ('# A\n<p align="center">\n  one\n  · two\n</p>\n\n· b', ["A", ".b"]),
         ("- The <img> tag\n- <hr>", ["The <img> tag", "<hr>"]),
     ],
 )

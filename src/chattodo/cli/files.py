@@ -1,6 +1,7 @@
 """Import, export and conversion of files."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
@@ -24,6 +25,10 @@ Source = Annotated[
         metavar="FILE", help='JSON, Xmind, .mm, OPML, SimpleMindMap, Markdown, text, CSV or TSV; "-" is standard input.'
     ),
 ]
+From = Annotated[
+    str | None,
+    typer.Option("--from", metavar="EXTENSION", help="Read FILE as if it had this extension, such as csv or md."),
+]
 Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="The encoding of a file that is not UTF-8, such as gb18030.")
 ]
@@ -41,6 +46,7 @@ def import_file(
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The new board's title.")] = None,
     board: BoardOption = None,
     under: Under = None,
+    kind: From = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
     user: User = None,
@@ -59,7 +65,7 @@ def import_file(
     if board is not None and title is not None:
         raise invalid("--title is for a new board, so it cannot go with --board")
     with acting(user, profile) as actor:
-        imported = _read(file, encoding, actor.store.limits)
+        imported = _read(file, kind, encoding, actor.store.limits)
         if board is None:
             result = as_new_board(actor.store, actor.email, imported, title)
         else:
@@ -96,7 +102,12 @@ def export(
 
 @app.command()
 def convert(
-    file: Source, to: To = None, output: Output = None, encoding: Encoding = None, profile: Profile = None
+    file: Source,
+    kind: From = None,
+    to: To = None,
+    output: Output = None,
+    encoding: Encoding = None,
+    profile: Profile = None,
 ) -> None:
     """Convert a file to another format. It needs no database or account."""
     from chattodo import formats
@@ -105,18 +116,19 @@ def convert(
     extension = _extension(to, output)
     if output and output.exists() and file.exists() and output.samefile(file):
         raise invalid("OUT is the file being read. Give it another name, so that the original is kept")
-    imported = _read(file, encoding, Limits(max_nodes=read_settings(profile).max_nodes))
+    imported = _read(file, kind, encoding, Limits(max_nodes=read_settings(profile).max_nodes))
     warn(imported.warnings)
     _deliver(formats.write(formats.as_export(imported), extension), output)
 
 
-def _read(file: Path, encoding: str | None, limits: "Limits") -> "Imported":
+def _read(file: Path, kind: str | None, encoding: str | None, limits: "Limits") -> "Imported":
     from chattodo import formats
+    from chattodo.formats.building import UNTITLED_BOARD
 
-    if str(file) == "-":
-        return formats.read(sys.stdin.buffer.read(formats.MAX_FILE_BYTES + 1), "", encoding=encoding, limits=limits)
-    with file.open("rb") as stream:
-        return formats.read(stream.read(formats.MAX_FILE_BYTES + 1), file.name, encoding=encoding, limits=limits)
+    named = Path(UNTITLED_BOARD) if str(file) == "-" else file
+    name = f"{named.stem}.{kind.lstrip('.')}" if kind else named.name
+    with nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as stream:
+        return formats.read(stream.read(formats.MAX_FILE_BYTES + 1), name, encoding=encoding, limits=limits)
 
 
 def _extension(to: str | None, output: Path | None) -> str:

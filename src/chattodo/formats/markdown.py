@@ -113,6 +113,7 @@ class _Reader:
         self.notes: dict[Topic | None, list[str]] = {}
         self.definitions: list[str] = []
         self.after_blank = True
+        self.in_html = False
         self.last_comment_end = max((number for number, line in enumerate(lines) if "-->" in line), default=-1)
 
     def read(self) -> None:
@@ -143,7 +144,9 @@ class _Reader:
         # Logseq writes a block that is a rule as "- ---", and that block may have children.
         if RULE.fullmatch(rest) and not (rest.startswith("- --") and indent_of(self._peek())[0] > indent):
             return
-        if BULLET.match(rest):
+        self.in_html = rest.startswith(("<p", "<div")) or (self.in_html and not self.after_blank)
+        # Within a paragraph of HTML, "·" and the like only separate its links.
+        if BULLET.match(rest) and (rest[0].isascii() or not self.in_html):
             self._item(indent, rest)
             return
         heading = _HEADING.match(rest)

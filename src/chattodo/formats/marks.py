@@ -21,6 +21,7 @@ _TAG = re.compile(
     r"(?:^|\s)(?:(?P<status>@(?:done|started|cancell?ed))(?:\([^()]{0,200}\)| \(\d\d[-\d :]{6,20}\))?"
     r"|@due\((?P<due>[^()]{0,200})\)|@assignee\((?P<assignee>[^()]{0,400})\)|📅 ?(?P<day>\d{4}-\d\d-\d\d))(?![^\s\0])"
 )
+_MOST_TAGS = 20  # on one line, so that a file of nothing else is refused quickly
 _FITS_A_TAG = re.compile(r"[^()<\s]+(?: [^()<\s]+)*")
 
 
@@ -47,7 +48,7 @@ def read_marks(text: str, topic: Topic, *, keywords: bool) -> str:
         topic.assignee = tag["assignee"] or topic.assignee
         return ""
 
-    return _TAG.sub(take, text) if "@" in text or "📅" in text else text
+    return _TAG.sub(take, text, _MOST_TAGS) if "@" in text or "📅" in text else text
 
 
 def write_tags(node: Node) -> str:
