@@ -42,8 +42,8 @@ def byte_length(text: str) -> int:
 
 
 def text_bytes(node: Node) -> int:
-    """What a node counts towards its board's size. With dependencies in it, the largest export can be imported."""
-    size = byte_length(node["title"] + node["body"])
+    """What a node counts towards its board's size. It bounds the largest export, which must import."""
+    size = byte_length(node["title"] + node["body"] + node.get("assignee", ""))
     return size + sum(map(len, node["blocked_by"])) if "blocked_by" in node else size
 
 

@@ -26,7 +26,7 @@ class Limits:
         if node_count > self.max_nodes:
             raise over_limit(f"A board holds at most {self.max_nodes:,} nodes; this makes {node_count:,}")
         if text_bytes > MAX_BOARD_BYTES:
-            raise over_limit(f"A board holds at most {MAX_BOARD_BYTES >> 20} MiB of titles, notes and dependencies")
+            raise over_limit(f"A board holds at most {MAX_BOARD_BYTES >> 20} MiB of text")
 
     def check_batch(self, operations: object) -> None:
         if isinstance(operations, list) and len(operations) > self.max_operations:
