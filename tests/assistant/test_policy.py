@@ -15,6 +15,7 @@ CASES = [
     (change("book", body="Budget: 900 euros\nLeave early\nWindow seat"), []),
     (change("book", body="Budget: 900"), ["overwrite"]),
     (change("book", body=""), ["overwrite"]),
+    (change("book", body="Budget: 9000\nWindow seat"), ["overwrite"]),
     (change("pack", status="completed"), ["complete"]),
     (change("pack", status="cancelled"), ["cancel"]),
     (create("new", status="completed"), ["complete"]),
@@ -76,3 +77,19 @@ def test_adding_lines_loses_nothing_and_dropping_one_does(lines, data):
     fewer, more = "\n".join(lines), "\n".join([*lines[:at], "new", *lines[at:]])
     assert not loses_text(fewer, more)
     assert loses_text(more, fewer)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [
+        ("no", "Book it now", True),
+        ("4711", "Call 047112", True),
+        ("Pay 900", "Pay 900,000", True),
+        ("да", "когда", True),
+        ("Pay 900", "Pay 900, in cash.", False),
+        ("urgent", "_urgent_", False),
+        ("订酒店", "先订酒店再买票", False),
+    ],
+)
+def test_text_that_survives_only_inside_another_word_or_number_is_lost(old, new, lost):
+    assert loses_text(old, new) == lost

@@ -126,3 +126,46 @@ def test_a_token_cannot_pile_up_proposals(desk, monkeypatch):
     desk.assistant.edit(desk.id, AGENT, 0, "a", [delete("pack")])
     with refused("limit_exceeded"):
         desk.assistant.edit(desk.id, AGENT, 0, "b", [delete("book")])
+
+
+async def test_accepting_a_deletion_does_not_accept_a_move_into_its_branch(desk):
+    proposal = await propose(desk, move("book", "pack"), delete("pack"))
+    assert (proposal["steps"][1]["needs"], proposal["steps"][1]["removes"]) == ([], 4)
+    desk.proposals.apply(desk.id, ANN, proposal["id"], accept=[1])
+    assert set(desk.nodes) == {"trip", "book", "hotel", "train"}
+
+
+async def test_accepting_a_node_does_not_accept_the_neighbour_that_it_was_to_follow(desk):
+    first, second = create("one") | {"after": "hotel"}, create("two") | {"after": "one"}
+    proposal = await propose(desk, move("hotel", "trip"), first, second, create("three") | {"after": "two"})
+    assert [step["needs"] for step in proposal["steps"]] == [[]] * 4
+    desk.proposals.apply(desk.id, ANN, proposal["id"], accept=[1, 3])
+    nodes = desk.nodes
+    assert (nodes["hotel"]["parent_id"], "two" in nodes) == ("book", False)
+    assert nodes["pack"]["order"] < nodes["one"]["order"] < nodes["three"]["order"]
+
+
+def test_a_proposal_whose_neighbour_went_before_it_was_held_can_be_accepted(desk):
+    desk.edit(delete("hotel"))
+    operations = [create("new", "book") | {"after": "hotel"}, delete("pack")]
+    proposal = desk.assistant.edit(desk.id, AGENT, 0, "r", operations, rebase=True)["proposal"]
+    assert not proposal["stale"]
+    desk.proposals.apply(desk.id, ANN, proposal["id"])
+    assert set(desk.nodes) == {"trip", "book", "train", "new"}
+
+
+def test_a_node_made_again_under_an_old_id_is_shown_by_its_new_title(desk):
+    proposal = desk.assistant.edit(desk.id, AGENT, 0, "r", [delete("pack"), create("pack", title="Other")])["proposal"]
+    assert [(step["title"], step["needs"]) for step in proposal["steps"]] == [("Pack", []), ("Other", [0])]
+
+
+def test_a_proposal_is_limited_in_bytes(desk):
+    with refused("limit_exceeded"):
+        desk.assistant.edit(desk.id, AGENT, 0, "r", [change("book", body="x" * 100_000)] * 30)
+
+
+async def test_history_names_a_token_that_went_through_the_assistant(desk):
+    await desk.ask(update("Added", [create("new")]), who=AGENT)
+    desk.proposals.apply(desk.id, ANN, (await propose(desk, delete("new"), who=AGENT))["id"])
+    desk.proposals.apply(desk.id, Caller(ANN, "write", via="script"), (await propose(desk, delete("pack")))["id"])
+    assert [each["actor"] for each in desk.store.history(desk.id, ANN)] == ["token:script", *["token:agent"] * 2]

@@ -175,3 +175,27 @@ async def test_each_chat_has_one_conversation_apart_from_everyone_s_own(desk):
     await desk.ask(say("Again"), room=Room("group", "bob"))
     assert "Group answer" in json.dumps(desk.model.requests[-1])
     assert [len(desk.messages(room=room)) for room in (None, Room("group", "x"), Room("other", "ann"))] == [2, 4, 0]
+
+
+@pytest.mark.parametrize("operation", [create("new"), {"op": "create"}], ids=["sound", "malformed"])
+async def test_a_turn_that_began_as_discussion_stays_one(desk, operation):
+    desk.store.share(desk.id, ANN, BOB, "viewer")
+    task, gate = await held(desk, update("Added", [operation]), who=BOB)
+    desk.store.share(desk.id, ANN, BOB, "editor")
+    gate.set()
+    assert ((await task)["message"]["outcome"], desk.revision) == ("read_only", 0)
+
+
+async def test_an_asker_who_is_shut_out_at_the_last_moment_changes_nothing(desk, monkeypatch):
+    monkeypatch.setattr("chattodo.assistant.core.WATCH_SECONDS", 600)
+    with refused("unauthenticated"):
+        await desk.ask(update("Added", [create("new")]), is_admitted=lambda: False)
+    assert desk.revision == 0
+
+
+async def test_many_appends_to_a_long_note_are_refused_before_they_are_written_out(desk):
+    desk.edit(change("pack", body="x" * 100_000))
+    answer = update("Added", [change("pack", append="y")] * 5000)
+    with refused("limit_exceeded"):
+        await desk.ask(answer, answer)
+    assert "for each note" in json.dumps(desk.model.requests[-1])

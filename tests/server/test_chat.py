@@ -44,6 +44,7 @@ def test_ask_confirm_and_find_it_all_after_a_restart(server, start_server, clien
     for wrong, expected in [
         ({"confirm_destructive": False}, (400, "confirmation_required")),
         ({"proposal_id": "不在"}, (404, "not_found")),
+        ({"proposal_id": 1}, (400, "bad_proposal")),
         ({"revision": 7}, (409, "revision_conflict")),
     ]:
         assert fault(client.post(f"{path}/apply", json=body | wrong)) == expected
@@ -69,6 +70,9 @@ def test_ask_confirm_and_find_it_all_after_a_restart(server, start_server, clien
         ({"request_id": "a b"}, (400, "bad_request_id")),
         ({"revision": "0"}, (400, "bad_revision")),
         ({"revision": 10**30}, (409, "revision_conflict")),
+        ({"selected_node_id": ""}, (400, "bad_selection")),
+        ({"selected_node_id": 1}, (400, "bad_selection")),
+        ({"selected_node_id": "a\0"}, (409, "bad_selection")),
         ({"selected_node_id": "gone"}, (409, "bad_selection")),
     ],
     ids=str,
@@ -114,6 +118,34 @@ def test_another_server_cancels_a_turn(start_server, client, path, scripted_mode
     with client.stream("POST", f"{path}/chat", json=question(), headers=STREAM) as reply:
         assert elsewhere.post(f"{path}/chat/cancel", json={"request_id": "r"}).json() == {"cancelled": True}
         assert list(events(reply))[-1][2]["error"]["code"] == "cancelled"
+
+
+@pytest.mark.parametrize("ending", ["token revoked", "account disabled", "password reset"])
+def test_a_turn_ends_with_the_credential_that_began_it(server, path, scripted_model, ending):
+    space, email = server.workspace, "bob@example.com"
+    asker = server.bearer("propose", email) if ending == "token revoked" else server.login(email)
+    space.boards.share(path.rpartition("/")[2], EMAIL, email, "editor")
+    scripted_model.will(update("Added", [create("new")], hold=threading.Event()))
+    with asker.stream("POST", f"{path}/chat", json=question(), headers=STREAM) as reply:
+        scripted_model.wait_for(1)
+        if ending == "token revoked":
+            space.tokens.revoke(email, space.tokens.list(email)[0]["id"])
+        elif ending == "account disabled":
+            space.accounts.set_disabled(email, True)
+        else:
+            space.accounts.set_password(email, "another password")
+        assert list(events(reply))[-1][2]["error"]["code"] == "cancelled"
+    assert space.boards.list(EMAIL)[0]["revision"] == 0
+
+
+@pytest.mark.parametrize("headers", [{}, STREAM], ids=["plain", "streamed"])
+def test_a_token_s_turn_is_audited_by_how_it_ends(server, path, scripted_model, headers):
+    agent, audit = server.bearer("propose"), server.workspace.audit
+    scripted_model.will(fail(429), update("Shall I?", [delete("pack")]))
+    agent.post(f"{path}/chat", json=question(), headers=headers)
+    agent.post(f"{path}/chat", json=question(), headers=headers)
+    wait_until(lambda: len(audit.list(EMAIL)) == 2)
+    assert {record["outcome"] for record in audit.list(EMAIL)} == {"model_rate_limited", "proposed"}
 
 
 def test_more_slow_turns_than_threads_leave_edits_free(server, client, path, scripted_model):

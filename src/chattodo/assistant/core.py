@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -64,14 +64,20 @@ class Assistant:
         read_only: bool = False,
         on_text: OnText = lambda _: None,
         with_board: bool = True,
+        is_admitted: Callable[[], bool] = lambda: True,
     ) -> asyncio.Task[Reply]:
-        """Raises if the turn cannot begin. Otherwise it runs to its end, whether or not anyone waits for it."""
+        """Raises if the turn cannot begin. Otherwise it runs to its end, whether or not anyone waits for it.
+
+        `is_admitted` is asked, in a thread, while the turn runs and before it changes anything. False ends the turn.
+        """
         if not isinstance(message, str) or not message.strip() or len(message) > MAX_MESSAGE_LENGTH:
             raise BoardError("bad_message", f"message must be text of 1 to {MAX_MESSAGE_LENGTH:,} characters")
         check_text(message, "message")
         check_label(request_id, "request_id", ID_LENGTH)
+        if selected_node_id is not None and not (isinstance(selected_node_id, str) and selected_node_id):
+            raise BoardError("bad_selection", "selected_node_id must be a node's ID, or null")
         question = Question(message, request_id, revision, rebase, selected_node_id, read_only)
-        turn = Turn(self._boards, self.proposals, Seat.of(board_id, who, room), question)
+        turn = Turn(self._boards, self.proposals, Seat.of(board_id, who, room), question, is_admitted)
         choice = await asyncio.to_thread(self._begin, turn)
         task = asyncio.create_task(self._run(turn, choice, on_text, with_board))
         self._running.add(task)
@@ -165,7 +171,7 @@ class Assistant:
 
 
 async def _while_held(turn: Turn, work: asyncio.Task[Draft]) -> Draft | None:
-    """The work's result, or None as soon as the turn is cancelled from any process, or its asker loses the board."""
+    """The work's result, or None as soon as the turn is cancelled from any process, or its asker loses access."""
     try:
         while not (await asyncio.wait([work], timeout=WATCH_SECONDS))[0]:
             with suppress(BoardError):  # A passing database fault is no reason to throw the answer away.

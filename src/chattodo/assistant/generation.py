@@ -13,9 +13,10 @@ from chattodo.assistant.outline import Outline
 from chattodo.assistant.protocols import Prompt, Said, ToolCall
 from chattodo.assistant.review import review, with_free_ids
 from chattodo.assistant.shapes import Answered, Draft, Question, Seat
-from chattodo.assistant.translation import MalformedError, Operation, tidied, with_appends, with_real_ids
+from chattodo.assistant.translation import Operation, tidied, with_appends, with_real_ids
 from chattodo.board import BoardError, BoardStore
 from chattodo.board.repair import repair_text
+from chattodo.board.structure import StructureError
 
 if TYPE_CHECKING:
     from chattodo.assistant.provider import Provider
@@ -108,13 +109,13 @@ class Generation:
         try:
             updates = [tools.Update.read(each) for each in arguments]
         except BoardError as error:
-            raise _Repairable(MalformedError(error.message)) from None
+            raise _Repairable(error) from None
         text = _joined([reply.text, *(update.message for update in updates)])
         if not text:
             raise failures.unusable("it was empty")
         given = [operation for update in updates for operation in update.operations]
         if not (given and self._may_edit):
-            return Draft(text, given, self._revision, self._selected_id)
+            return Draft(text, [], self._revision, self._selected_id, withheld=bool(given))
         try:
             draft = Draft(text, self._translated(given), self._revision, self._selected_id)
             with self._boards.database.read():
@@ -137,7 +138,7 @@ class _Repairable(Exception):
     def __init__(self, error: BoardError) -> None:
         self.advice = error.message
         # The advice quotes the model's own text, so the person gets our words instead.
-        if isinstance(error, MalformedError):
+        if error.code == "invalid_input" and not isinstance(error, StructureError):
             self.refusal = failures.unusable("its changes were not well formed")
         else:
             message = "The model's changes break the board's rules or limits, so none was made. Try other wording."

@@ -3,6 +3,7 @@
 It is given operations that the board's rules have accepted, and never what their author says about them.
 """
 
+import re
 from collections.abc import Mapping
 
 from chattodo.assistant.outline import Outline
@@ -11,6 +12,8 @@ from chattodo.board.shapes import Node
 from chattodo.errors import BoardError
 
 CLOSING = {"completed": "complete", "cancelled": "cancel"}
+# A word or a number. Chinese, Japanese and Thai put no spaces between words, so their letters stand alone.
+_WORD = re.compile(r"(?:[^\W_\u0e00-\u0e7f\u2e80-\u9fff]|(?<=\d)[.,:](?=\d))+")
 
 
 def risks(operation: Operation, nodes: Mapping[str, Node]) -> list[str]:
@@ -27,9 +30,14 @@ def risks(operation: Operation, nodes: Mapping[str, Node]) -> list[str]:
 
 
 def loses_text(old: str, new: str) -> bool:
-    """False when every line of `old` is still there, in order, whatever was added around them."""
-    position = 0
-    for kept in filter(None, map(str.strip, old.splitlines())):
+    """False when every line of `old` is still there, in order, whatever words were added around them."""
+
+    def marked(text: str) -> str:
+        # So that "900" is not found in "9000", nor "no" in "now". No note holds a NUL.
+        return _WORD.sub("\0\\g<0>\0", text)
+
+    position, new = 0, marked(new)
+    for kept in map(marked, filter(None, map(str.strip, old.splitlines()))):
         position = new.find(kept, position)
         if position < 0:
             return True
@@ -38,7 +46,7 @@ def loses_text(old: str, new: str) -> bool:
 
 
 def check_scope(operations: list[Operation], outline: Outline, selected_id: str) -> None:
-    """Refuses whatever reaches outside the selected branch. Its top may be edited or deleted, but stays put."""
+    """Refuses whatever reaches outside the selected branch. Its top may be edited or deleted, but not moved."""
 
     def outside(node_id: str | None) -> bool:
         # A node that does not exist yet is one of the batch's own, and its parent is checked where it is made.

@@ -153,13 +153,16 @@ class Proposals:
             nearby = surroundings(self._boards, seat, draft.operations)
             draft = replace(draft, operations=steps.accepted(draft.operations, nearby, accept))
         review(self._boards, seat, draft)
+        via = row.via or seat.caller.via
         reply = self._boards.mutate(
             seat.board_id,
-            replace(seat.caller, via=row.via) if row.fingerprint else seat.caller,
+            replace(seat.caller, via=via),
             draft.base_revision,
             uuid4().hex,
             draft.operations,
-            actor="user" if row.fingerprint else "model_confirmed",  # The store names the token in place of "user".
+            actor="user"
+            if via or row.fingerprint
+            else "model_confirmed",  # The store names a token in place of "user".
             confirm_destructive=True,
             rebase=True,
             minimal=True,
@@ -192,8 +195,12 @@ class Proposals:
 
     def _draft(self, seat: Seat, row: Row[Any]) -> Draft:
         draft = Draft(row.summary, json.loads(row.operations_json), row.base_revision, row.selected_node_id)
-        # A token chose its IDs, and will look for them.
-        return draft if row.fingerprint else with_free_ids(self._boards, seat, draft, row.id)
+        if not row.fingerprint:  # A token chose its IDs, and will look for them.
+            draft = with_free_ids(self._boards, seat, draft, row.id)
+        if not any(operation.get("after") for operation in draft.operations):
+            return draft
+        nearby = surroundings(self._boards, seat, draft.operations)
+        return replace(draft, operations=steps.anchored(draft.operations, nearby))
 
     def _describe(self, seat: Seat, rows: Iterable[Row[Any]]) -> list[Proposal]:
         drafts = [(row, self._draft(seat, row)) for row in rows]

@@ -4,6 +4,8 @@ import hashlib
 from dataclasses import replace
 from typing import Any, Literal
 
+from pydantic_core import to_json
+
 from chattodo.assistant.outline import Outline
 from chattodo.assistant.policy import check_scope, risks
 from chattodo.assistant.shapes import Draft, Seat
@@ -15,6 +17,7 @@ from chattodo.errors import over_limit
 Verdict = Literal["unchanged", "safe", "risky"]
 
 MAX_HELD_OPERATIONS = 1000
+MAX_HELD_BYTES = 2 << 20
 
 
 def review(boards: BoardStore, seat: Seat, draft: Draft, **merging: Any) -> Verdict:
@@ -29,8 +32,9 @@ def review(boards: BoardStore, seat: Seat, draft: Draft, **merging: Any) -> Verd
         return "unchanged"
     if not any(risks(operation, nearby.by_id) for operation in draft.operations):
         return "safe"
-    if len(draft.operations) > MAX_HELD_OPERATIONS:
-        raise over_limit(f"A batch that a person must confirm holds at most {MAX_HELD_OPERATIONS:,} operations")
+    if len(draft.operations) > MAX_HELD_OPERATIONS or len(to_json(draft.operations)) > MAX_HELD_BYTES:
+        most = f"{MAX_HELD_OPERATIONS:,} operations and {MAX_HELD_BYTES >> 20} MiB"
+        raise over_limit(f"A batch that a person must confirm holds at most {most}")
     return "risky"
 
 

@@ -120,6 +120,8 @@ class Draft:
     operations: list[dict[str, Any]]
     base_revision: Revision
     selected_node_id: str | None = None
+    # The model gave operations although it was to discuss only.
+    withheld: bool = False
 
 
 def fingerprint(*values: object) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from chattodo.assistant.outline import Outline
 from chattodo.assistant.policy import risks
 from chattodo.assistant.shapes import Step
-from chattodo.assistant.translation import Operation, mentioned, target, written
+from chattodo.assistant.translation import Operation, target, written
 from chattodo.errors import invalid
 
 
@@ -17,32 +17,37 @@ def describe(operations: list[Operation], outline: Outline) -> list[Step]:
         return outline.by_id[node_id]["title"] if node_id in outline.by_id else new_titles.get(node_id, node_id)
 
     steps: list[Step] = []
-    for operation, needs in zip(operations, dependencies(operations, outline), strict=True):
-        node_id, parent_id = target(operation), written(operation).get("parent_id")
+    branches = _deleted_branches(operations, outline)
+    for index, (operation, needs) in enumerate(zip(operations, dependencies(operations, outline), strict=True)):
+        parent_id = written(operation).get("parent_id")
         steps.append(
             {
-                "title": title(node_id),
+                "title": operation["node"]["title"] if operation["op"] == "create" else title(target(operation)),
                 "parent_title": title(parent_id) if parent_id else None,
                 "risks": risks(operation, outline.by_id),
                 "needs": sorted(needs),
-                "removes": _removed(node_id, operations, needs, outline) if operation["op"] == "delete" else 0,
+                "removes": len(branches.get(index, ())),
             }
         )
     return steps
 
 
-def _removed(node_id: str, operations: list[Operation], needs: set[int], outline: Outline) -> int:
-    """The size of a deleted branch, once the moves that the deletion waits for are made."""
-    moved = {operations[i]["id"]: operations[i]["parent_id"] for i in sorted(needs) if operations[i]["op"] == "move"}
-    arrivals = defaultdict(list)
-    for each, parent_id in moved.items():
-        arrivals[parent_id].append(each)
-    branch, waiting = set(), [node_id]
-    while waiting:
-        if (each := waiting.pop()) not in branch:
-            branch.add(each)
-            waiting += arrivals[each] + [child["id"] for child in outline.children[each] if child["id"] not in moved]
-    return len(branch)
+def _deleted_branches(operations: list[Operation], outline: Outline) -> dict[int, set[str]]:
+    """The branch that each deletion takes, by its index, when every new node and move before it is accepted."""
+    parent_of = {node["id"]: node["parent_id"] for node in outline.nodes}
+    children: defaultdict[str, set[str]] = defaultdict(set)
+    for node_id, parent_id in parent_of.items():
+        children[parent_id or ""].add(node_id)
+    branches = {}
+    for index, operation in enumerate(operations):
+        node_id = target(operation)
+        if operation["op"] == "delete":
+            branches[index] = _reachable(children, node_id)
+        elif operation["op"] != "update":
+            children[parent_of.get(node_id) or ""].discard(node_id)
+            parent_of[node_id] = written(operation).get("parent_id")
+            children[parent_of[node_id] or ""].add(node_id)
+    return branches
 
 
 def dependencies(operations: list[Operation], outline: Outline) -> list[set[int]]:
@@ -63,12 +68,15 @@ def dependencies(operations: list[Operation], outline: Outline) -> list[set[int]
         return {index for each in node_ids for index in indexes.get((kind, each), ()) if index < before}
 
     result = []
+    branches = _deleted_branches(operations, outline)
     for index, operation in enumerate(operations):
         node_id, parent_id = target(operation), written(operation).get("parent_id")
-        needs = those("create", mentioned(operation)) | those("move", [operation.get("after") or ""], index)
+        made = those("create", [node_id], index)
+        # The sibling to follow is not among them, thanks to `anchored`.
+        needs = made | those("create", [parent_id or "", *(written(operation).get("blocked_by") or ())])
         if operation["op"] == "delete":  # Without the moves out of its branch, it would take those nodes too.
-            needs |= those("move", _reachable(children, node_id) - {node_id}, index)
-        elif operation["op"] == "create" and node_id in outline.by_id:  # An ID is free again once its node is gone.
+            needs |= those("move", _reachable(children, node_id) - branches[index], index)
+        elif operation["op"] == "create" and (made or node_id in outline.by_id):  # Its ID must be free again.
             needs |= those("delete", _reachable(parents, node_id), index)
         if parent_id and node_id in (above := _reachable(parents, parent_id)):  # On its own it could close a ring.
             needs |= those("move", above)
@@ -96,4 +104,19 @@ def accepted(operations: list[Operation], outline: Outline, chosen: Iterable[int
         if (index := waiting.pop()) not in kept:
             kept.add(index)
             waiting += needs[index]
-    return [operations[index] for index in sorted(kept)]
+    return anchored([operations[index] for index in sorted(kept)], outline)
+
+
+def anchored(operations: list[Operation], outline: Outline) -> list[Operation]:
+    """Places a node last when the sibling that it was to follow is not there: gone, moved, or not accepted."""
+    parent_of = {node["id"]: node["parent_id"] for node in outline.nodes}
+    result = []
+    for operation in operations:
+        result.append(dict(operation))
+        if operation["op"] in ("create", "move"):
+            after, parent_id = operation.get("after"), written(operation).get("parent_id")
+            if after and parent_of.get(after, "") != parent_id:
+                del result[-1]["after"]
+                result[-1]["last"] = True
+            parent_of[target(operation)] = parent_id
+    return result

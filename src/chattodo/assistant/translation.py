@@ -5,18 +5,12 @@ from typing import Any
 from uuid import uuid4
 
 from chattodo.board.fields import ID, PLANNING_FIELDS
-from chattodo.errors import BoardError
+from chattodo.board.limits import MAX_BOARD_BYTES
+from chattodo.errors import invalid, over_limit
 
 Operation = dict[str, Any]
 
 SHAPES = {"create": ("node", dict), "update": ("fields", dict), "move": ("id", str), "delete": ("id", str)}
-
-
-class MalformedError(BoardError):
-    """Not an operation at all, as against one that the board's rules refuse."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__("invalid_input", message)
 
 
 def target(operation: Operation) -> str:
@@ -82,10 +76,10 @@ def tidied(operations: list[Operation], default_parent: str | None = None) -> li
     for index, given in enumerate(operations):
         kind = given.get("op")
         if not isinstance(kind, str) or kind not in SHAPES:
-            raise MalformedError(f'operations[{index}]: "op" must be create, update, move or delete')
+            raise invalid(f'operations[{index}]: "op" must be create, update, move or delete')
         key, kind_of_value = SHAPES[kind]
         if not isinstance(given.get(key), kind_of_value):
-            raise MalformedError(f'operations[{index}]: {kind} needs "{key}" ({kind_of_value.__name__})')
+            raise invalid(f'operations[{index}]: {kind} needs "{key}" ({kind_of_value.__name__})')
         operation = _without_nulls(given, keep=("parent_id",) if kind == "move" else ())
         if kind == "create":
             operation["node"] = {"parent_id": default_parent, **_without_nulls(given["node"], keep=("parent_id",))}
@@ -111,6 +105,7 @@ def _place(operation: Operation, holder_of_order: dict[str, Any]) -> None:
 def with_appends(operations: list[Operation], note_of: Callable[[str], str]) -> list[Operation]:
     """Rewrites `append` as the whole new note, so that a model can add to a note that it has not read."""
     notes: dict[str, str] = {}
+    room = MAX_BOARD_BYTES
     for index, operation in enumerate(operations):
         if operation["op"] not in ("create", "update"):
             continue
@@ -120,8 +115,11 @@ def with_appends(operations: list[Operation], note_of: Callable[[str], str]) -> 
             addition = fields.pop("append")
             start = fields["body"] if "body" in fields else notes[node_id] if node_id in notes else note_of(node_id)
             if not isinstance(addition, str) or not isinstance(start, str):
-                raise MalformedError(f'operations[{index}]: "append" and "body" must be text')
+                raise invalid(f'operations[{index}]: "append" and "body" must be text')
             fields["body"] = "\n\n".join(filter(None, (start, addition)))
+            # Each one copies its note, so a short batch could otherwise fill the memory before any limit is checked.
+            if (room := room - len(fields["body"])) < 0:
+                raise over_limit(f'operations[{index}]: too much text; use one "append" for each note')
         if "body" in fields:
             notes[node_id] = fields["body"]
     return operations

@@ -7,6 +7,7 @@ pending --> generated --> done
 """
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from datetime import timedelta
 from typing import Any
@@ -39,6 +40,8 @@ class Turn:
     proposals: Proposals
     seat: Seat
     question: Question
+    # Whether the asker's session, token or account still stands.
+    is_admitted: Callable[[], bool]
     conversation_id: str = ""
     attempt: str = field(default_factory=lambda: uuid4().hex)
 
@@ -110,7 +113,7 @@ class Turn:
     def is_held(self) -> bool:
         """Whether this attempt may still answer. The lease is renewed when a fifth of it has run."""
         with self.boards.database.read() as tx:
-            row = self._row(tx) if self._may("ask") else None
+            row = self._row(tx) if self._may("ask") and self.is_admitted() else None
         if not row or (row.state, row.attempt) != ("pending", self.attempt):
             return False
         return row.held_until - utc_now() > LEASE * 0.8 or self._update_if_held(held_until=utc_now() + LEASE)
@@ -140,6 +143,8 @@ class Turn:
 
     def _settle(self, tx: Transaction) -> str | dict[str, Any]:
         self.boards.lock(self.seat.board_id, self.seat.caller, "ask")
+        if not self.is_admitted():
+            raise BoardError("unauthenticated", "The session or token that asked has ended", 401)
         row = self._row(tx)
         assert row
         stored: str | dict[str, Any] = json.loads(row.result_json)
@@ -162,9 +167,9 @@ class Turn:
         return message_id
 
     def _act(self, tx: Transaction, draft: Draft) -> tuple[Outcome | None, Change | None, str | None]:
-        if not draft.operations:
+        if not (draft.operations or draft.withheld):
             return None, None, None
-        if not self.may_edit():
+        if draft.withheld or not self.may_edit():
             return "read_only", None, None
         draft = with_free_ids(self.boards, self.seat, draft, self.attempt)
         verdict = review(self.boards, self.seat, draft)
@@ -175,7 +180,8 @@ class Turn:
         # The policy has passed these operations, which is what lets a `propose` token make them.
         writer = replace(self.seat.caller, scope="write")
         edit = (draft.base_revision, uuid4().hex, draft.operations)
-        reply = self.boards.mutate(self.seat.board_id, writer, *edit, actor="model", rebase=True, minimal=True)
+        actor = "user" if writer.via else "model"  # The store names a token in place of "user".
+        reply = self.boards.mutate(self.seat.board_id, writer, *edit, actor=actor, rebase=True, minimal=True)
         return "applied", reply["change"], None
 
     def reply(self, message_id: str, *, with_board: bool) -> Reply:

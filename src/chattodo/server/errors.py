@@ -22,6 +22,7 @@ FIELD_CODES = {
     "request_id": "bad_request_id",
     "confirm": "bad_confirmation",
     "confirm_destructive": "bad_confirmation",
+    "proposal_id": "bad_proposal",
     "next": "bad_next",
 }
 

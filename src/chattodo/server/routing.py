@@ -19,11 +19,12 @@ from pydantic_core import to_json
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from chattodo.errors import BoardError, invalid
+from chattodo.errors import invalid
+from chattodo.server.auditing import audit_write
 from chattodo.server.bodies import declared_size, parse_json, with_body_limit
 from chattodo.server.dependencies import GUARDS
 from chattodo.server.errors import refusal_of
-from chattodo.server.identity import SAFE_METHODS, check_origin, known_identity, workspace_of
+from chattodo.server.identity import SAFE_METHODS, check_origin, workspace_of
 from chattodo.server.threads import in_thread
 
 __all__ = ["Route", "api_router", "body_limit", "in_thread", "json_response"]
@@ -71,19 +72,15 @@ class Route(APIRoute):
         if request.method in SAFE_METHODS:
             return (await self._run(request))[1]
         check_origin(request)
-        result, outcome = None, "internal_error"
+        result: object = None
         try:
             result, response = await self._run(request)
-            outcome = "proposed" if isinstance(result, dict) and result.get("proposal") else "ok"
             return response
-        except BoardError as error:
-            outcome = error.code
+        except BaseException as error:
+            result = error
             raise
         finally:
-            if (identity := known_identity(request)) and identity.caller.scope != "full":
-                tool = f"{request.method} {self.path}"
-                audit = workspace_of(request).audit
-                await in_thread(audit.record, identity.caller, tool, _board_id(request, result), outcome)
+            await audit_write(request, f"{request.method} {self.path}", result)
 
     async def _run(self, request: Request) -> tuple[object, Response]:
         if self.body_field is None:
@@ -146,9 +143,3 @@ def _valid(value: Any, faults: list[Any]) -> Any:
     if faults:
         raise refusal_of(faults)
     return value
-
-
-def _board_id(request: Request, result: object) -> str | None:
-    """The board that a request named, or else the one that it made."""
-    made = result.get("board", {}).get("id") if isinstance(result, dict) and not request.path_params else None
-    return request.path_params.get("board_id", made)

@@ -192,6 +192,7 @@ class ApplyOperations(BoardTool):
 
         with boards.database.read():
             boards.authorize(board_id, call.who, "propose")
+            boards.limits.check_batch(self.operations)
             revision = boards.info(board_id, call.who)["revision"] if self.revision is None else self.revision
             operations = with_appends(tidied(self.operations), note_of)
         options = {"confirm_destructive": self.confirm_destructive, "summary": self.reason}

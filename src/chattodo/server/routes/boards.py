@@ -122,7 +122,7 @@ def delete_board(board_id: BoardId, body: DeleteRequest, who: Who, store: Store)
     try:
         store.delete(board_id, who, body.revision, confirm=body.confirm)
     except BoardError as error:
-        if error.status != 404 or who.scope != "full" or not store.was_deleted(board_id, who):
+        if error.status != 404 or who.scope != "full" or not (body.confirm and store.was_deleted(board_id, who)):
             raise
     return {"ok": True, "board_deleted": True, "cleanup_pending": False}
 

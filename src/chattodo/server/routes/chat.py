@@ -4,17 +4,20 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
-from fastapi import Header
+from fastapi import Header, Request
 from pydantic_core import to_json
 from sse_starlette import EventSourceResponse
 from typing_extensions import TypedDict
 
+from chattodo.accounts.credentials import still_valid
+from chattodo.accounts.hashing import digest_of
 from chattodo.assistant import Conversation, Proposal, Reply
 from chattodo.board.shapes import Edited, SmallReply
 from chattodo.errors import BoardError
 from chattodo.server.bodies import Body, Confirmation, Documented, RequestId, Revision, Text
 from chattodo.server.dependencies import BoardId, Space, WantsMinimal, Who
 from chattodo.server.errors import envelope
+from chattodo.server.identity import identify
 from chattodo.server.routing import api_router
 
 router = api_router("Assistant")
@@ -24,7 +27,7 @@ class ChatRequest(Body):
     message: Documented[str]
     revision: Revision
     request_id: RequestId
-    selected_node_id: Text | None = None
+    selected_node_id: Documented[str | None] = None
     rebase: bool = False
 
 
@@ -39,7 +42,7 @@ class RejectRequest(Body):
 class ApplyRequest(RejectRequest):
     revision: Revision
     request_id: RequestId
-    confirm_destructive: Confirmation = False
+    confirm_destructive: Confirmation
     accept: list[int] | None = None
 
 
@@ -68,14 +71,24 @@ async def chat(
     who: Who,
     space: Space,
     minimal: WantsMinimal,
+    request: Request,
     accept: Annotated[str, Header()] = "",
 ) -> Any:
     """Ask the assistant. With `Accept: text/event-stream`: `delta` and `restart` events, then `done` or `error`."""
     pieces: asyncio.Queue[str | asyncio.Task[Reply] | None] = asyncio.Queue()
-    turn = await space.assistant.start(board_id, who, **body.given(), on_text=pieces.put_nowait, with_board=not minimal)
+    credential = digest_of(identify(request).secret)
+    turn = await space.assistant.start(
+        board_id,
+        who,
+        **body.given(),
+        on_text=pieces.put_nowait,
+        with_board=not minimal,
+        is_admitted=lambda: bool(still_valid(space.database, [credential])),
+    )
     if "text/event-stream" not in accept:
         return await asyncio.shield(turn)
     turn.add_done_callback(pieces.put_nowait)
+    request.state.unfinished = turn
     return EventSourceResponse(_events(pieces))
 
 
