@@ -153,3 +153,12 @@ def test_opening_a_board_loads_under_250_kb(page, board):
     open_board(page, board)
     assets = [STATIC / "assets" / address.rpartition("/")[2] for address in addresses if "/assets/" in address]
     assert 0 < sum(len(gzip.compress(asset.read_bytes())) for asset in assets) < 250_000
+
+
+def test_search_takes_the_text_of_an_input_method(page, make_board):
+    open_board(page, make_board("Launch\n  设计\n  Ship"))
+    page.get_by_role("button", name="Search this board").click()
+    keyboard = page.context.new_cdp_session(page)
+    keyboard.send("Input.imeSetComposition", {"text": "sheji", "selectionStart": 5, "selectionEnd": 5})
+    page.keyboard.insert_text("设计")
+    expect(topic(page, "设计")).to_have_attribute("aria-selected", "true")

@@ -2,7 +2,7 @@ import { ScrollText } from "lucide-preact";
 import { account } from "../api/account";
 import { api } from "../api/client";
 import { boardLink } from "../app/router";
-import { PAGE, usePages } from "../history/usePages";
+import { PAGE, usePages } from "../ui/usePages";
 import { formatTime } from "../i18n/dates";
 import { Button, EmptyState } from "../ui";
 import { Failure, Pending, Section } from "./parts";

@@ -19,7 +19,7 @@ function Secret({ secret, onClose }: { secret: string; onClose: () => void }) {
   return (
     <Dialog wide title={t.tokenReady} onClose={onClose}>
       <Notice kind="warning">{t.shownOnce}</Notice>
-      <Copyable label={t.token} text={secret} />
+      <Copyable autofocus label={t.token} text={secret} />
       <h3>{t.connect}</h3>
       <div class="segmented clients">
         {clients.map((client, index) => (

@@ -44,11 +44,12 @@ export function Pending({ error, reload }: { error: unknown; reload: () => void 
   );
 }
 
-export function Copyable({ label, text }: { label: string; text: string }) {
+export function Copyable({ label, text, autofocus }: { label: string; text: string; autofocus?: boolean }) {
   return (
     <div class="copyable" role="group" aria-label={label}>
       <code>{text}</code>
       <IconButton
+        autofocus={autofocus}
         icon={Copy}
         label={common.copy}
         onClick={() => copyText(text).then(() => toast(common.copied), toastError)}

@@ -74,9 +74,9 @@ function LinkDialog({ email, link, onClose }: IssuedLink & { onClose: () => void
   return (
     <Dialog title={t.linkFor(email)} onClose={onClose}>
       <p class="muted">{t.linkText}</p>
-      <Copyable label={t.link} text={link} />
+      <Copyable autofocus label={t.link} text={link} />
       <DialogActions>
-        <Button autofocus variant="primary" onClick={onClose}>
+        <Button variant="primary" onClick={onClose}>
           {settings.done}
         </Button>
       </DialogActions>

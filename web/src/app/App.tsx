@@ -23,14 +23,14 @@ function Screen({ outbox }: { outbox: Outbox }) {
   if (boardId) return <BoardScreen key={boardId} boardId={boardId} outbox={outbox} />;
   const [, first, section = ""] = url.value.pathname.split("/");
   if (first === "") return <BoardList />;
-  if (first === "my-work" && pages.myWork) {
+  if (first === "my-work") {
     return (
       <Page title={t.myWork}>
         <pages.myWork />
       </Page>
     );
   }
-  if (first === "settings" && pages.settings) {
+  if (first === "settings") {
     return (
       <Page title={t.settings}>
         <pages.settings section={section} />

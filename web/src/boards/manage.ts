@@ -20,6 +20,17 @@ export async function renameBoard(id: string, title: string): Promise<BoardInfo>
   return (await api.patch<{ board: BoardInfo }>(boardPath(id, "/title"), { title })).board;
 }
 
+function settled(id: string): Promise<void> {
+  return outboxOf(login.peek()!.email).queue(id).settled();
+}
+
+export async function leaveBoard(id: string, title: string, onLeft: () => void): Promise<void> {
+  if (!(await confirm({ title: t.leaveTitle(title), message: t.leaveMessage, action: t.leave, danger: true }))) return;
+  await settled(id);
+  await api.delete(boardPath(id, `/members/${encodeURIComponent(login.peek()!.email)}`));
+  onLeft();
+}
+
 export interface Outcomes {
   renamed(info: BoardInfo): void;
   duplicated(copy: Board): void;
@@ -28,22 +39,19 @@ export interface Outcomes {
 
 /** Rename, duplicate, and delete or leave, as far as the person's role allows. */
 export function boardActions({ id, title, role }: BoardInfo, outcomes: Outcomes): MenuAction[] {
-  const email = login.peek()?.email ?? "";
-  const settled = () => outboxOf(email).queue(id).settled();
-
   async function rename() {
     const next = await askTitle(t.renameBoard, common.rename, title);
     if (next && next !== title) outcomes.renamed(await renameBoard(id, next));
   }
 
   async function duplicate() {
-    await settled();
+    await settled(id);
     const body = { title: t.copyOf([...title].slice(0, MAX_TITLE - t.copyOf("").length).join("")) };
     outcomes.duplicated((await api.post<{ board: Board }>(boardPath(id, "/duplicate"), body)).board);
   }
 
   async function remove() {
-    await settled();
+    await settled(id);
     // The revision is read before asking: what someone adds while the question is open is not deleted unseen.
     const { revision, node_count } = (await api.get<{ board: BoardInfo }>(boardPath(id, "/info"))).board;
     const question = { title: t.deleteTitle(title), message: t.deleteMessage(node_count), action: common.delete };
@@ -52,19 +60,11 @@ export function boardActions({ id, title, role }: BoardInfo, outcomes: Outcomes)
     outcomes.removed();
   }
 
-  async function leave() {
-    if (!(await confirm({ title: t.leaveTitle(title), message: t.leaveMessage, action: t.leave, danger: true })))
-      return;
-    await settled();
-    await api.delete(boardPath(id, `/members/${encodeURIComponent(email)}`));
-    outcomes.removed();
-  }
-
   return [
     ...(role === "viewer" ? [] : [{ label: t.renameBoard, icon: Pencil, run: rename }]),
     { label: t.duplicate, icon: Copy, run: duplicate },
     role === "owner"
       ? { label: t.deleteBoard, icon: Trash2, danger: true, run: remove }
-      : { label: t.leave, icon: LogOut, danger: true, run: leave },
+      : { label: t.leave, icon: LogOut, danger: true, run: () => leaveBoard(id, title, outcomes.removed) },
   ].map((action) => ({ ...action, run: () => action.run().catch(toastError) }));
 }

@@ -2,7 +2,7 @@ import { ArrowUp, Crosshair, GitBranch, Network, Square, X } from "lucide-preact
 import type { Ref } from "preact";
 import type { BoardSession, ChatPrompt } from "../board/session";
 import { isTouch } from "../editing/editor";
-import { isEnter } from "../notes/keys";
+import { isEnter } from "../lib/keys";
 import { Button, IconButton, toastError } from "../ui";
 import type { Conversation } from "./conversation";
 import { t } from "./strings";

@@ -12,7 +12,7 @@ import { Button, confirm, Notice, Spinner, toast, toastError } from "../ui";
 import { describeAuthor, describeChange } from "./describe";
 import "./history.css";
 import { t } from "./strings";
-import { PAGE, usePages } from "./usePages";
+import { PAGE, usePages } from "../ui/usePages";
 
 function iconOf({ kind, actor }: Change): LucideIcon {
   if (kind !== "edit") return { undo: Undo2, redo: Redo2, restore: RotateCcw }[kind];

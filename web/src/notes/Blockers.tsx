@@ -5,7 +5,7 @@ import type { BoardNode } from "../board/types";
 import { StatusBox } from "../editing/StatusBox";
 import { IconButton } from "../ui";
 import { blockerCandidates } from "./candidates";
-import { isEnter } from "./keys";
+import { isEnter } from "../lib/keys";
 import { t } from "./strings";
 
 const SHOWN = 6;

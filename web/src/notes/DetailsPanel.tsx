@@ -2,7 +2,7 @@ import { MousePointerClick } from "lucide-preact";
 import type { BoardSession } from "../board/session";
 import { common } from "../i18n/common";
 import { EmptyState } from "../ui";
-import { isEnter } from "./keys";
+import { isEnter } from "../lib/keys";
 import { NoteEditor } from "./NoteEditor";
 import "./notes.css";
 import { Properties } from "./Properties";

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { BoardSession } from "../board/session";
 import type { BoardNode } from "../board/types";
 import { Button } from "../ui";
-import { isEnter } from "./keys";
+import { isEnter, whenComposed } from "../lib/keys";
 import { Markdown } from "./Markdown";
 import { t } from "./strings";
 import { useTypedField } from "./useTypedField";
@@ -32,8 +32,7 @@ function Writing({ session, id, onDone }: { session: BoardSession; id: string; o
         aria-label={t.note}
         placeholder={t.notePlaceholder}
         onInput={(event) => onInput(event.currentTarget.value, event.isComposing)}
-        // Preact listens for the wrong name when this one is written in camel case.
-        {...{ oncompositionend: (event: Event) => onInput((event.target as HTMLTextAreaElement).value, false) }}
+        {...whenComposed((text) => onInput(text, false))}
         onBlur={typed.commit}
         onKeyDown={(event) => isEnter(event) && (event.ctrlKey || event.metaKey) && onDone()}
       />

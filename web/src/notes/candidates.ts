@@ -3,27 +3,41 @@ import type { BoardNode } from "../board/types";
 
 const fold = (text: string) => text.normalize("NFKC").toLowerCase();
 
-/** Whether `from` cannot finish before `id` has: through its children, its blockers, or its ancestors' blockers. */
-function waitsFor(tree: Tree, from: string, id: string): boolean {
-  const reached = new Set([from]);
-  for (const at of reached) {
-    if (tree.contains(id, at)) return true;
-    for (const child of tree.children(at)) reached.add(child);
-    for (const above of [at, ...tree.ancestors(at)])
-      for (const next of tree.get(above)?.blocked_by ?? []) reached.add(next);
+/** The nodes that cannot finish before all of a branch has: as parents, as waiters, or below a waiter. */
+function dependants(tree: Tree, nodes: readonly BoardNode[], id: string): Set<string> {
+  const waiters = new Map<string, string[]>();
+  for (const node of nodes) {
+    for (const blocker of node.blocked_by ?? []) {
+      if (!waiters.has(blocker)) waiters.set(blocker, []);
+      waiters.get(blocker)!.push(node.id);
+    }
   }
-  return false;
+  const [reached, held] = [new Set<string>(), new Set<string>()];
+  function hold(at: string): void {
+    if (held.has(at)) return;
+    held.add(at);
+    reached.add(at);
+    tree.children(at).forEach(hold);
+  }
+  hold(id);
+  for (const at of reached) {
+    const parent = tree.get(at)?.parent_id;
+    if (parent) reached.add(parent);
+    waiters.get(at)?.forEach(hold);
+  }
+  return reached;
 }
 
 /** The first nodes that match the query, and that `node` could wait for without waiting for ever. */
 export function blockerCandidates(tree: Tree, node: BoardNode, query: string, limit: number): BoardNode[] {
   const words = fold(query).split(/\s+/);
   const found: BoardNode[] = [];
-  for (const other of tree.walk(null)) {
-    if (other.ghost || node.blocked_by?.includes(other.id)) continue;
+  const nodes = tree.walk(null);
+  const impossible = dependants(tree, nodes, node.id);
+  for (const other of nodes) {
+    if (other.ghost || impossible.has(other.id) || node.blocked_by?.includes(other.id)) continue;
     const title = fold(other.title);
     if (!words.every((word) => title.includes(word))) continue;
-    if (tree.contains(other.id, node.id) || waitsFor(tree, other.id, node.id)) continue;
     if (found.push(other) === limit) break;
   }
   return found;

@@ -40,7 +40,7 @@ function Stage({ session }: Props) {
   });
   return (
     <div class="stage">
-      {View && <View key={`${mode} ${session.previewing.value}`} session={session} />}
+      <View key={`${mode} ${session.previewing.value}`} session={session} />
       {filteredOut.value && (
         <div class="stage-cover">
           <EmptyState icon={FunnelX} title={t.filterEmpty} />

@@ -2,6 +2,7 @@ import { ChevronDown, ChevronUp, Search, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { BoardSession } from "../board/session";
 import { common } from "../i18n/common";
+import { whenComposed } from "../lib/keys";
 import { IconButton } from "../ui";
 import { focusStage } from "./stage";
 import { t } from "./strings";
@@ -60,7 +61,7 @@ export function SearchBox({ session }: { session: BoardSession }) {
         defaultValue={search.query.peek()}
         // Half-typed pinyin would match, and unfold, branches that nobody asked for.
         onInput={(event) => event.isComposing || ask(event.currentTarget.value)}
-        onCompositionEnd={(event) => ask(event.currentTarget.value)}
+        {...whenComposed(ask)}
       />
       <span class="search-count" role="status">
         {search.query.value.trim() && (matches.length ? t.matchCount(at + 1, matches.length) : t.noMatches)}

@@ -44,7 +44,9 @@ export function SidePanel({ session, panel }: { session: BoardSession; panel: Pa
         />
         <IconButton small icon={X} label={common.close} onClick={close} />
       </div>
-      <div class="side-panel-body">{Content && <Content key={panel} session={session} />}</div>
+      <div class="side-panel-body">
+        <Content key={panel} session={session} />
+      </div>
     </aside>
   );
 }

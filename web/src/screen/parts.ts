@@ -10,7 +10,7 @@ import { lazy } from "../ui";
 /** What the frame mounts. Anything that a board can open without is wrapped in `lazy`, or imported on use. */
 type Part = ComponentType<{ session: BoardSession }>;
 
-export const views: Partial<Record<Mode, Part>> = {
+export const views: Record<Mode, Part> = {
   map: MapView,
   outline: OutlineView,
   kanban: lazy(() => import("../kanban/KanbanView").then((m) => m.KanbanView)),
@@ -18,7 +18,7 @@ export const views: Partial<Record<Mode, Part>> = {
 
 export const layers: Part[] = [EditingLayer];
 
-export const panels: Partial<Record<Panel, Part>> = {
+export const panels: Record<Panel, Part> = {
   details: lazy(() => import("../notes/DetailsPanel").then((m) => m.DetailsPanel)),
   chat: lazy(() => import("../chat/ChatPanel").then((m) => m.ChatPanel)),
   history: lazy(() => import("../history/HistoryPanel").then((m) => m.HistoryPanel)),
@@ -28,7 +28,7 @@ export const panels: Partial<Record<Panel, Part>> = {
 /** Run while a board is open; each returns the function that stops it. */
 export const watchers: ((session: BoardSession) => () => void)[] = [watchProposals];
 
-export const pages: { myWork?: ComponentType; settings?: ComponentType<{ section: string }> } = {
+export const pages = {
   myWork: lazy(() => import("../mywork/MyWorkPage").then((m) => m.MyWorkPage)),
   settings: lazy(() => import("../account/SettingsPage").then((m) => m.SettingsPage)),
 };

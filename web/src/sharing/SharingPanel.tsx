@@ -1,11 +1,11 @@
-import { ChevronDown, Crown, Link, UserMinus } from "lucide-preact";
+import { ChevronDown, Crown, Link, LogOut, UserMinus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { account } from "../api/account";
 import { api, boardPath, hasCode, login } from "../api/client";
 import { boardLink, navigate } from "../app/router";
 import type { BoardSession } from "../board/session";
 import type { Member, Role } from "../board/types";
-import { boardActions } from "../boards/manage";
+import { leaveBoard } from "../boards/manage";
 import { t as boards } from "../boards/strings";
 import { roleLabel } from "../i18n/common";
 import { errorText } from "../i18n/errors";
@@ -91,8 +91,7 @@ function AddMember({ session }: { session: BoardSession }) {
 export function SharingPanel({ session }: { session: BoardSession }) {
   const owns = session.info.value.role === "owner";
   const copyLink = () => copyText(location.origin + boardLink(session.id)).then(() => toast(t.linkCopied), toastError);
-  const outcomes = { renamed() {}, duplicated() {}, removed: () => navigate("/") };
-  const leave = boardActions(session.info.value, outcomes).find(({ label }) => label === boards.leave);
+  const leave = () => leaveBoard(session.id, session.info.peek().title, () => navigate("/")).catch(toastError);
   return (
     <div class="stack sharing">
       {owns ? <AddMember session={session} /> : <p class="muted">{t.onlyOwner}</p>}
@@ -124,9 +123,9 @@ export function SharingPanel({ session }: { session: BoardSession }) {
         <Button icon={Link} onClick={copyLink}>
           {t.copyLink}
         </Button>
-        {leave && (
-          <Button icon={leave.icon} onClick={leave.run}>
-            {leave.label}
+        {!owns && (
+          <Button icon={LogOut} onClick={leave}>
+            {boards.leave}
           </Button>
         )}
       </footer>

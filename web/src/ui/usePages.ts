@@ -1,6 +1,6 @@
 import { type Inputs, useRef } from "preact/hooks";
-import { useAction } from "../ui";
-import { usePatientLoad } from "../ui/usePatientLoad";
+import { useAction } from "./hooks";
+import { usePatientLoad } from "./usePatientLoad";
 
 export const PAGE = 50;
 
