@@ -12,8 +12,8 @@ from chattodo.database.errors import DatabaseError
 from chattodo.database.toml_store import ensure_toml_dict_file_sync, load_toml_dict_sync
 from chattodo.errors import BoardError
 from chattodo.settings import PREFIX, Settings, load_settings
-from nonebot_plugin_chattodo.parsing import zone_name_of
 from nonebot_plugin_chattodo.replies import Refusal
+from nonebot_plugin_chattodo.times import zone_name_of
 
 SCHEMA_FILE = "config.schema.json"
 

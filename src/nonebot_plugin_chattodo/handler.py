@@ -19,7 +19,7 @@ from nonebot_plugin_chattodo.commands.call import Call
 from nonebot_plugin_chattodo.commands.moderation import is_admin
 from nonebot_plugin_chattodo.models import AuditRecord, StoredMessage
 from nonebot_plugin_chattodo.origin import Origin, text_and_mentions
-from nonebot_plugin_chattodo.parsing import Command, addressed
+from nonebot_plugin_chattodo.parsing import BARE, Command, addressed
 from nonebot_plugin_chattodo.replies import Refusal, Voice
 from nonebot_plugin_chattodo.repositories import standing
 from nonebot_plugin_chattodo.runtime import runtime, turn_of
@@ -33,11 +33,16 @@ def _command_in(bot: Bot, text: str) -> Command | None:
     return addressed(text, bot.config.command_start, vars(bot).get("username"))
 
 
-async def is_for_us(bot: Bot, event: Event) -> bool:
+async def is_for_us(bot: Bot, event: Event, state: T_State) -> bool:
     try:
-        return bool(_command_in(bot, event.get_plaintext())) and event.get_user_id() != bot.self_id
+        if not _command_in(bot, event.get_plaintext()) or event.get_user_id() == bot.self_id:
+            return False
     except ValueError:  # A channel's post has no sender.
         return False
+    # A message that begins by mentioning someone else is for them.
+    text, state["mentions"] = text_and_mentions(bot, event)
+    state["command"] = _command_in(bot, repair_text(text))
+    return state["command"] is not None
 
 
 def _voice(command: Command, chosen: str | None) -> Voice:
@@ -51,10 +56,7 @@ def admitted(handler: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable
     @wraps(handler)  # NoneBot reads the wrapped signature to know what to inject.
     async def wrapper(**kwargs: Any) -> None:
         bot, event, session, state = (kwargs[name] for name in ("bot", "event", "session", "state"))
-        text, mentions = text_and_mentions(bot, event)
-        # A message that begins by mentioning someone else is for them.
-        if not (command := _command_in(bot, repair_text(text))):
-            return
+        command, mentions = state["command"], state["mentions"]
         origin = Origin.of(bot, event)
         key = origin.key_of(command.for_the_record())
         if key in message_store.in_flight:
@@ -99,6 +101,8 @@ todo = on_message(rule=is_for_us, priority=10, block=True)
 async def handle(bot: Bot, event: Event, session: async_scoped_session, state: T_State) -> None:
     call: Call = state["call"]
     try:
+        if call.command.verb in BARE and call.command.argument:
+            raise call.misuse()
         state["reply"], outcome = await COMMANDS[call.command.verb](call), "ok"
         await session.commit()
     except Exception as error:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import pairwise
 
 from nonebot.adapters import Bot, Event
-from nonebot_plugin_alconna import At, SupportScope, Target, Text, UniMessage, get_message_id, get_target
+from nonebot_plugin_alconna import At, Reply, SupportScope, Target, Text, UniMessage, get_message_id, get_target
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,17 @@ class Mention:
 
 
 def text_and_mentions(bot: Bot, event: Event) -> tuple[str, list[Mention]]:
-    """The message as text, in which a mention reads "@name"."""
+    """The message as text, in which a mention reads "@name". One that only addresses the message is left out."""
     message = event.get_message()
     if all(segment.type == "text" for segment in message):
         return message.extract_plain_text(), []
-    pieces, mentions = [], []
-    for segment in UniMessage.of(message, bot=bot):
+    pieces: list[str] = []
+    mentions = []
+    # QQ follows a quote with a mention of its author. The adapter removes both, unless it cannot fetch the quote.
+    for before, segment in pairwise([None, *UniMessage.of(message, bot=bot)]):
         if isinstance(segment, At):
+            if (segment.target == bot.self_id or isinstance(before, Reply)) and not any(map(str.strip, pieces)):
+                continue
             mentions.append(Mention(segment.target, "@" + (segment.display or segment.target).lstrip("@")))
             pieces.append(mentions[-1].text)
         elif isinstance(segment, Text):

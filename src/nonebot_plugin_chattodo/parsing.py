@@ -1,19 +1,16 @@
-"""Turns what people type into commands, names, dates and durations."""
+"""Turns what people type into commands and the names of nodes."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date, time, timedelta
 from functools import cache
-from zoneinfo import available_timezones
 
-from chattodo.formats.dates import read_date
-from nonebot_plugin_chattodo.replies import Refusal
+from chattodo.accounts.codes import CHAT_CODE_ALPHABET, CHAT_CODE_LENGTH
 
 # Each command's other names. The first is the one that Chinese help shows.
 ALIASES = {
-    "help": ("帮助", "?", "？"),
+    "help": ("帮助", "?"),
     "link": ("绑定", "关联"),
     "unlink": ("解绑",),
     "use": ("使用", "看板"),
@@ -39,25 +36,39 @@ ALIASES = {
     "block": ("屏蔽",),
     "unblock": ("解除屏蔽",),
 }
-NOTHING = ("none", "off", "-", "无", "关闭")
+# These take no argument. Whoever sends "open 3" means node 3, and must not open the board to the group.
+BARE = {"leave", "open", "close", "undo", "yes", "no"}
 
 _VERBS = {name: verb for verb, others in ALIASES.items() for name in (verb, *others)}
-_WORD = re.compile(r"\s*(\S*)[^\S\n]*(.*)", re.DOTALL)
-# Chinese puts no space between words: "完成3".
-_CHINESE_VERB = re.compile(r"\s*({})(?=[\x21-\x7e０-９＃])(.*)".format("|".join(_VERBS.keys() - {"?"})), re.DOTALL)
-_NUMBER = re.compile(r"[#＃]?(\d{1,15})")
-_PAGE = re.compile(r"(?:^|\s)(?:p(?:age)?\s*(\d{1,6})|第\s*(\d{1,6})\s*页)$", re.IGNORECASE)
-_PARENT = re.compile(
-    r"(?:([#＃]\d+)(?:\s*[:：]|(?=\s))|(?:under|到)[^\S\n]+([^\n]+?)(?:\s*[:：]|(?=\n)))[^\S\n]*", re.I
+_NAMES = "|".join(map(re.escape, sorted(_VERBS, key=len, reverse=True)))
+# Chinese puts no space between words. Other names need one, for "完成情况" and "问题" are words themselves.
+_JOINING = "添加|新增|使用|查看|删除|截止|指派|分配|提问|日报|时区|语言"
+_VERB = re.compile(
+    rf"\s*(?:({_NAMES})(?::|[。.!]*(?!\S)|(?=[#\d\"“「@])|(?<![a-z?])(?=[!-~]))|({_JOINING}))[^\S\n]*", re.IGNORECASE
 )
-_DAYS_AHEAD = {"today": 0, "tomorrow": 1, "今天": 0, "明天": 1, "后天": 2}
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800, "秒": 1, "分钟": 60, "小时": 3600, "天": 86400}
+# One character for each, so that a place in the narrow text is the same place in the typed text.
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | dict.fromkeys(map(ord, "\u200b\u2060\ufeff"), ord(" "))
+_CODE = re.compile(
+    rf"(?<![A-Za-z0-9])[{CHAT_CODE_ALPHABET}](?:[ -]?[{CHAT_CODE_ALPHABET}]){{{CHAT_CODE_LENGTH - 1}}}(?![A-Za-z0-9])"
+)
+_NUMBER = re.compile(r"#?(\d{1,15})[。.!]?")
+_MOST_VALUE_WORDS = 6
+_GAP_IN_DATE = re.compile(r"(?<=\d年)\s+(?=\d\d?月)|(?<=\d月)\s+(?=\d\d?[日号])")
+# A name whose end is plain to see: in quotes, or numbers.
+_CLOSED_NAME = re.compile(r"\s*(\"[^\"]+\"|“[^”]+”|「[^」]+」|#?\d+(?:[\s,、]+#?\d+)*(?=\s))\s*(?=\S)")
+_NUMBER_THEN_CHINESE = re.compile(r"\s*(#?\d+)([一-鿿]\S*)")
+_PAGE = re.compile(r"(?:^|\s)(?:p(?:age)?\s*(\d{1,6})|第\s*(\d{1,6})\s*页)$", re.IGNORECASE)
+# The colon of "9:00" or "https://" ends no name.
+_PARENT = re.compile(
+    r"(?:(#\d+)(?:\s*:|(?=\s|\Z|(?!号)[一-鿿]))|(?:under|到)[^\S\n]++([^\n]+?)(?:(?<!\d):(?!//)|:(?!\d|//)|(?=\n)))[^\S\n]*",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
 class Command:
     verb: str | None
-    """None when the word is no command."""
+    """None when the word is no command; the argument then begins with that word."""
     argument: str
     chinese: bool
 
@@ -65,33 +76,51 @@ class Command:
         """The command without anything that could be a link code, which a mistyped `link` carries too."""
         if self.verb in (None, "link"):
             return self.verb or ""
-        return f"{self.verb} {self.argument}".strip()
+        return f"{self.verb} {_CODE.sub('…', self.argument)}".strip()
 
 
 def addressed(text: str, starts: Iterable[str], username: str | None = None) -> Command | None:
     """The command in a message, or None when the message is not for this bot."""
-    match = _opening(frozenset(starts)).match(text)
+    match = _opening(frozenset(starts)).match(_narrow(text))
     if not match or (match["bot"] and match["bot"].casefold() != (username or "").casefold()):
         return None
     rest = text[match.end() :].replace("\r\n", "\n").replace("\r", "\n")
-    parts = _WORD.match(rest)
-    assert parts
-    if parts[1].casefold() not in _VERBS and (joined := _CHINESE_VERB.match(rest)) and not joined[1].isascii():
-        parts = joined
-    verb = _VERBS.get(parts[1].casefold() or "help")
-    return Command(verb, parts[2].rstrip(), chinese=not match["english"] or not parts[1].isascii())
+    narrow = _narrow(rest).rstrip()
+    named = _VERB.match(narrow)
+    name = (named[1] or named[2]) if named else (narrow.split(maxsplit=1) or ["help"])[0]
+    argument = rest[named.end() if named else 0 : len(narrow)]
+    return Command(_VERBS.get(name.lower()), argument, chinese=not match["english"] or not name.isascii())
 
 
 @cache
 def _opening(starts: frozenset[str]) -> re.Pattern[str]:
-    marks = "|".join(map(re.escape, starts | ({"／"} if "/" in starts else set())))
-    # With no mark before it, "待办" alone is also how ordinary sentences begin.
+    marks = "|".join(map(re.escape, map(_narrow, starts)))
+    # With no mark before it, "待办" or "todo" joined to a word is also how ordinary sentences begin.
     chinese = r"(?<=\S)待办|待办(?!\S)"
-    return re.compile(rf"\s*(?:{marks})(?:(?P<english>todo)(?:@(?P<bot>\w+))?(?!\S)|{chinese})", re.IGNORECASE)
+    english = r"(?P<english>todo)(?:@(?P<bot>\w+))?(?:(?!\S)|(?<=\Stodo)(?![!-~]))"
+    return re.compile(rf"\s*(?:{marks})(?:{english}|{chinese})", re.IGNORECASE)
+
+
+def _narrow(text: str) -> str:
+    return text.translate(_NARROW)
+
+
+def plain(text: str) -> str:
+    """A keyword, whatever its case and width."""
+    return unicodedata.normalize("NFKC", text).strip().casefold()
+
+
+def means_nothing(text: str) -> bool:
+    return plain(text) in ("none", "off", "-", "无", "关闭")
+
+
+def codes_in(text: str) -> list[str]:
+    """What could be link codes."""
+    return _CODE.findall(_narrow(text).upper())
 
 
 def number_of(name: str) -> int | None:
-    match = _NUMBER.fullmatch(name)
+    match = _NUMBER.fullmatch(_narrow(name))
     return int(match[1]) if match else None
 
 
@@ -105,65 +134,24 @@ def node_names(argument: str) -> list[str]:
     return words if words and all(number_of(word) is not None for word in words) else [argument.strip()]
 
 
-def name_and_value(argument: str) -> tuple[str, str] | None:
-    """After a number all the rest is the value; after a title, the last word."""
-    words = argument.split(maxsplit=1)
-    if len(words) < 2:
-        return None
-    name, value = words if number_of(words[0]) is not None else argument.rsplit(maxsplit=1)
-    return name.strip(), value.strip()
+def names_and_values(argument: str) -> Iterator[tuple[str, str]]:
+    """The ways to read a name and then a value, the likeliest first."""
+    argument = _GAP_IN_DATE.sub("", argument)
+    narrow = _narrow(argument)
+    if match := _CLOSED_NAME.match(narrow) or _NUMBER_THEN_CHINESE.fullmatch(narrow):
+        yield argument[: match.end(1)].strip(), argument[match.end(1) :].strip()
+    for count in range(1, _MOST_VALUE_WORDS + 1):
+        name, *words = argument.strip().rsplit(maxsplit=count) or [""]
+        if len(words) == count:
+            yield name, " ".join(words)
 
 
 def name_and_page(argument: str) -> tuple[str, int]:
-    match = _PAGE.search(argument)
+    match = _PAGE.search(_narrow(argument))
     return (argument[: match.start()].strip(), int(match[1] or match[2])) if match else (argument.strip(), 1)
 
 
 def parent_and_outline(argument: str) -> tuple[str | None, str]:
-    match = _PARENT.match(argument)
-    return (match[1] or match[2].strip(), argument[match.end() :]) if match else (None, argument)
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip().casefold()
-
-
-def day_of(text: str, today: date) -> date:
-    plain = _plain(text)
-    if plain in _DAYS_AHEAD:
-        return today + timedelta(days=_DAYS_AHEAD[plain])
-    if match := re.fullmatch(r"\+(\d{1,4})[d天]?", plain):
-        return today + timedelta(days=int(match[1]))
-    if match := re.fullmatch(r"(\d\d?)月(\d\d?)[日号]?", plain):
-        month, day = map(int, match.groups())
-        plain = f"{today.year + ((month, day) < (today.month, today.day))}-{month}-{day}"
-    if written := read_date(plain, day_first=None):
-        return date.fromisoformat(written)
-    raise Refusal("bad_date", text=text)
-
-
-def time_of(text: str) -> time:
-    match = re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)", _plain(text))
-    if not match:
-        raise Refusal("bad_time", text=text)
-    return time(int(match[1]), int(match[2]))
-
-
-def duration_of(text: str) -> timedelta:
-    match = re.fullmatch(r"([1-9]\d{0,3})\s*(\D+)", _plain(text))
-    if not match or match[2] not in _UNITS:
-        raise Refusal("bad_duration", text=text)
-    return timedelta(seconds=int(match[1]) * _UNITS[match[2]])
-
-
-def zone_name_of(text: str) -> str:
-    """A zone's proper name. The first call reads the list of zones from disk."""
-    try:
-        return _zones()[_plain(text)]
-    except KeyError:
-        raise Refusal("bad_zone", text=text) from None
-
-
-@cache
-def _zones() -> dict[str, str]:
-    return {name.casefold(): name for name in available_timezones()}
+    if not (match := _PARENT.match(_narrow(argument))):
+        return None, argument
+    return argument[slice(*match.span(1 if match[1] else 2))].strip(), argument[match.end() :]

@@ -2,7 +2,7 @@
 
 _HELP_EN = """\
 ChatTodo. Put /todo before each command. NODE is a number, or part of a title.
-link CODE · unlink — your account (in private)
+link CODE · unlink [all] — your account (in private)
 use BOARD · leave — this chat's board
 open · close — let the whole group write
 show [NODE] [p2] · next — read
@@ -16,7 +16,7 @@ block USER [2h] · unblock USER — admins"""
 
 _HELP_ZH = """\
 ChatTodo。每条命令前加 /待办；“节点”填编号或标题的一部分。
-绑定 绑定码 · 解绑 — 你的账号（私聊）
+绑定 绑定码 · 解绑 [全部] — 你的账号（私聊）
 使用 看板 · 停用 — 本聊天的看板
 开放 · 关闭 — 是否让全群编辑
 查看 [节点] [第2页] · 下一步
@@ -33,12 +33,31 @@ _ANSWER_ZH = "请发送 /待办 确认 或 /待办 取消。"
 
 TEXTS: dict[str, tuple[str, str]] = {
     "help": (_HELP_EN, _HELP_ZH),
-    "unknown_command": ("I don't know that command. See /todo help.", "没有这条命令，请看 /待办 帮助。"),
+    "unknown_command": (
+        "I don't know that command. See /todo help.",
+        "没有这条命令（命令名后要留空格），请看 /待办 帮助。",
+    ),
     "failed": ("Something went wrong. The bot's log has the details.", "出错了，详情见机器人的日志。"),
     # Usage
     "usage_link": (
         "Get a link code from the settings page in the browser, then send /todo link CODE.",
         "请先在网页的设置里获取绑定码，再发送 /待办 绑定 绑定码。",
+    ),
+    "usage_unlink": (
+        "Send /todo unlink; or, for every chat and group that uses your account, /todo unlink all.",
+        "请发送 /待办 解绑；要解除你账号的所有私聊和群，请发送 /待办 解绑 全部。",
+    ),
+    "usage_leave": (
+        "Send /todo leave alone: it takes the board away from this chat.",
+        "请单独发送 /待办 停用，它让本聊天不再使用看板。",
+    ),
+    "usage_open": (
+        "Sent alone, /todo open lets the whole group write. For a node: /todo show 3, or /todo reopen 3",
+        "单独发送 /待办 开放 会让全群都能编辑。若指节点：/待办 查看 3 或 /待办 重开 3",
+    ),
+    "usage_close": (
+        "Sent alone, /todo close leaves writing to linked editors. For a node: /todo done 3",
+        "单独发送 /待办 关闭 会只让已绑定的编辑者修改。若指节点：/待办 完成 3",
     ),
     "usage_use": ("Name a board by title or ID: /todo use Launch", "请写看板的标题或 ID：/待办 使用 发布计划"),
     "usage_next": ("Send /todo next, or /todo next p2.", "请发送 /待办 下一步，或 /待办 下一步 第2页。"),
@@ -49,9 +68,9 @@ TEXTS: dict[str, tuple[str, str]] = {
     "usage_start": ("Name a node: /todo start 3", "请指定节点：/待办 开始 3"),
     "usage_done": ("Name a node: /todo done 3", "请指定节点：/待办 完成 3"),
     "usage_reopen": ("Name a node: /todo reopen 3", "请指定节点：/待办 重开 3"),
-    "usage_rm": ("Name a node: /todo rm 3", "请指定节点：/待办 删除 3"),
+    "usage_rm": ("Name one node: /todo rm 3", "请指定一个节点：/待办 删除 3"),
     "usage_due": ("Name a node and a date: /todo due 3 tomorrow", "请指定节点和日期：/待办 截止 3 明天"),
-    "usage_assign": ("Name a node and a person: /todo assign 3 me", "请指定节点和负责人：/待办 指派 3 我"),
+    "usage_assign": ("Name a node and one person: /todo assign 3 me", "请指定节点和一位负责人：/待办 指派 3 我"),
     "usage_undo": (
         "Send /todo undo alone: it undoes your last change.",
         "请单独发送 /待办 撤销，它撤销你最近的一次修改。",
@@ -73,8 +92,8 @@ TEXTS: dict[str, tuple[str, str]] = {
         "请 @ 对方或写其 ID（Telegram 上可回复其消息）：/待办 解除屏蔽 12345",
     ),
     "bad_date": (
-        '"{text}" is not a date. Use 2027-03-01, today, tomorrow, +3 or none.',
-        "“{text}”不是日期。可写 2027-03-01、3月1日、今天、明天、+3 或 无。",
+        '"{text}" is not a date. Use 2027-03-01, today, tomorrow, friday, +3 or none.',
+        "“{text}”不是日期。可写 2027-03-01、3月1日、今天、明天、周五、+3 或 无。",
     ),
     "bad_time": ('"{text}" is not a time. Use 24 hours, as in 09:00.', "“{text}”不是时间。请用 24 小时制，如 09:00。"),
     "bad_duration": ('"{text}" is not a duration. Use 30m, 2h or 7d.', "“{text}”不是时长。可写 30分钟、2小时、7天。"),
@@ -85,6 +104,14 @@ TEXTS: dict[str, tuple[str, str]] = {
     # Accounts and boards
     "linked": ("Linked to {email}. Choose a board with /todo use.", "已绑定 {email}。用 /待办 使用 选择看板。"),
     "unlinked": ("Unlinked.", "已解绑。"),
+    "unlinked_but_lending": (
+        "Unlinked. Your boards stay in {count} group{s}. To end that too, link again and send /todo unlink all.",
+        "已解绑。还有 {count} 个群在使用你的看板；要一并解除，请重新绑定后发送 /待办 解绑 全部。",
+    ),
+    "unlinked_all": (
+        "Unlinked everywhere: no chat or group uses your account now.",
+        "已全部解绑：不再有私聊或群使用你的账号。",
+    ),
     "not_linked": ("You are not linked to an account.", "你还没有绑定账号。"),
     "link_in_private": (
         "Link in a private chat with me. A code sent to a group is not safe: get a new one.",

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import inspect, text
 
-from tests.bot.conftest import ADA, GROUP, bind_new_board
+from tests.bot.conftest import ADA, BOB, GROUP, bind_new_board
 from tests.support.databases import ASYNC_DRIVERS, with_driver
 from tests.support.onebot import running_bot
 from tests.support.server import EMAIL
@@ -73,6 +73,9 @@ def use_the_bot(host, startup_check):
         chat = bot.connect()
         bind_new_board(host.workspace, chat)
         assert "#2 Kept" in chat.say("/todo add Kept", ADA, GROUP)
+        assert chat.say("/block", BOB, GROUP) == "Blocked"
+        chat.post("/todo help", BOB, GROUP)
+        assert "#2 Kept" in chat.say("/todo show", ADA, GROUP)
 
 
 def test_the_migration_matches_the_models_and_drift_is_caught(host):

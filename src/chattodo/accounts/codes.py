@@ -19,6 +19,7 @@ LINK_LIFETIME = 7 * clock.DAY
 CHAT_CODE_LIFETIME = 10 * clock.MINUTE
 # No 0, O, 1, I or L: people copy these codes by eye.
 CHAT_CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+CHAT_CODE_LENGTH = 10
 
 
 class Welcome(TypedDict):
@@ -90,20 +91,31 @@ class LinkCodes:
         self._database = accounts.database
 
     def create(self, email: str) -> LinkCode:
-        code = "".join(secrets.choice(CHAT_CODE_ALPHABET) for _ in range(10))
+        code = "".join(secrets.choice(CHAT_CODE_ALPHABET) for _ in range(CHAT_CODE_LENGTH))
         return LinkCode(
             code=code, expires_at=clock.iso(_issue(self._accounts, code, "chat", email, CHAT_CODE_LIFETIME))
         )
 
     def redeem(self, code: str, guesser: str) -> str:
         """Use a code up, and return its account's email. Case, spaces, dashes and full-width letters do not matter."""
-        typed = re.sub(r"[\s-]", "", unicodedata.normalize("NFKC", code)).upper()
+        typed = _as_issued(code)
         this_code = and_(_unexpired(typed), codes.c.kind == "chat")
         with guess(self._database, f"chat {guesser}", typed), self._database.write() as tx:
             email = tx.execute(select(codes.c.email).where(this_code)).scalar()
             if not tx.execute(delete(codes).where(this_code)).rowcount:
                 raise BoardError("bad_code", "That code is wrong, used or expired: get a new one from the page")
         return str(email)
+
+    def cancel(self, exposed: list[str]) -> None:
+        """End whichever of these are live codes. It tells nothing, so it is no guess and no throttle stops it."""
+        ended = delete(codes).where(
+            codes.c.kind == "chat", codes.c.digest.in_([digest_of(_as_issued(code)) for code in exposed])
+        )
+        self._database.transact(lambda tx: tx.execute(ended))
+
+
+def _as_issued(code: str) -> str:
+    return re.sub(r"[\s-]", "", unicodedata.normalize("NFKC", code)).upper()
 
 
 def _issue(accounts: Accounts, code: str, kind: str, email: str | None, lifetime: int) -> int:

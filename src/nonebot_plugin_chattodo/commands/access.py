@@ -1,13 +1,13 @@
 """Commands that tie people to accounts, and chats to boards."""
 
-from contextlib import suppress
+from functools import partial
 
 from chattodo.board import BoardError
 from chattodo.board.naming import find
 from chattodo.board.shapes import BoardInfo
 from nonebot_plugin_chattodo.chat_board import may
 from nonebot_plugin_chattodo.commands.call import Call
-from nonebot_plugin_chattodo.parsing import unquoted
+from nonebot_plugin_chattodo.parsing import codes_in, plain, unquoted
 from nonebot_plugin_chattodo.rendering import with_more
 from nonebot_plugin_chattodo.replies import Refusal, short
 from nonebot_plugin_chattodo.repositories import bindings, identities
@@ -16,28 +16,37 @@ from nonebot_plugin_chattodo.runtime import in_editing_thread, in_thread, runtim
 
 async def link(call: Call) -> str:
     origin = call.origin
-
-    def redeem() -> str:
-        return runtime.workspace.link_codes.redeem(call.argument.strip(), origin.person)
-
     if not origin.private:
-        if call.command.argument.strip():
-            with suppress(BoardError):  # The whole group has seen it, so spend it.
-                await in_editing_thread("link codes", redeem)
+        await spend_exposed_codes(call)
         raise Refusal("link_in_private")
-    email = await in_editing_thread("link codes", redeem)
+    code = (codes_in(call.argument) or [call.argument])[0]
+    email = await in_editing_thread("link codes", partial(runtime.workspace.link_codes.redeem, code, origin.person))
     if email != call.standing.email:
         await bindings.unbind(call.session, origin.chat)
     await identities.link(call.session, origin.person, email)
     return call.say("linked", email=email)
 
 
+async def spend_exposed_codes(call: Call) -> None:
+    """Anyone in the group could use a code that was sent to it, also with a mistyped command."""
+    if not call.origin.private and (codes := codes_in(call.command.argument)):
+        await in_editing_thread("link codes", partial(runtime.workspace.link_codes.cancel, codes))
+
+
 async def unlink(call: Call) -> str:
-    if not call.standing.email:
+    everywhere = plain(call.command.argument) in ("all", "全部")
+    if call.command.argument and not everywhere:
+        raise call.misuse()
+    if not (email := call.standing.email):
         raise Refusal("not_linked")
+    if everywhere:
+        await identities.unlink_account(call.session, email)
+        await bindings.unbind_account(call.session, email)
+        return call.say("unlinked_all")
     await identities.unlink(call.session, call.origin.person)
     await bindings.unbind(call.session, call.origin.private_chat)
-    return call.say("unlinked")
+    groups = await bindings.count_groups(call.session, email)
+    return call.say("unlinked_but_lending" if groups else "unlinked", count=groups)
 
 
 async def use(call: Call) -> str:

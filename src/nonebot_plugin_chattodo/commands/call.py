@@ -1,6 +1,7 @@
 """One command, as its function sees it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import partial
@@ -8,6 +9,8 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from nonebot.adapters import Bot, Event
+from nonebot.exception import AdapterException
+from nonebot_plugin_uninfo import SceneType, get_interface, get_session
 
 from nonebot_plugin_chattodo.chat_board import ChatBoard, Editor, Speaker, reading, writing
 from nonebot_plugin_chattodo.origin import Mention, Origin
@@ -77,6 +80,19 @@ class Call:
 
     async def write(self, work: Callable[[Editor], T]) -> T:
         return await in_editing_thread(self.bound.board_id, partial(writing, self.bound, self.speaker, work))
+
+    async def own_name(self) -> str:
+        details = await get_session(self.bot, self.event)
+        return str((details and (details.user.nick or details.user.name)) or self.origin.user_id)
+
+    async def name_of(self, mention: Mention) -> str:
+        """QQ shows a name, and sends the bot only a number. That stands in when the group will not say whose it is."""
+        name = mention.text.removeprefix("@")
+        if name == mention.user_id and not self.origin.private and (platform := get_interface(self.bot)):
+            with suppress(AdapterException, KeyError):
+                if member := await platform.get_member(SceneType.GROUP, self.origin.target.id, name):
+                    return member.nick or member.user.name or name
+        return name
 
     def split_mention(self) -> tuple[Mention | None, str]:
         """The last mention, and the argument without it."""

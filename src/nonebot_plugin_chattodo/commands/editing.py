@@ -1,27 +1,32 @@
 """Commands that change nodes at once."""
 
-from nonebot_plugin_uninfo import get_session
+import re
 
 from chattodo import formats
 from chattodo.board.shapes import Node
 from chattodo.board.tree import walk
 from nonebot_plugin_chattodo.chat_board import ChatBoard, Editor, may
 from nonebot_plugin_chattodo.commands.call import Call
-from nonebot_plugin_chattodo.parsing import NOTHING, day_of, name_and_value, node_names, parent_and_outline
+from nonebot_plugin_chattodo.parsing import means_nothing, names_and_values, node_names, parent_and_outline, plain
 from nonebot_plugin_chattodo.rendering import changed, label, line, listing, with_more
+from nonebot_plugin_chattodo.replies import Refusal
 from nonebot_plugin_chattodo.repositories import identities
 from nonebot_plugin_chattodo.runtime import in_thread, runtime
+from nonebot_plugin_chattodo.times import day_of
 
 STATUSES = {"start": "in_progress", "done": "completed", "reopen": "pending"}
 
 
 async def add(call: Call) -> str:
     parent_name, text = parent_and_outline(call.argument)
+    names = {mention.text: f"@{await call.name_of(mention)}" for mention in set(call.mentions)}
 
     def work(editor: Editor) -> str:
         board = editor.board
         if not (outline := formats.read_outline(text, limits=board.store.limits)):
             raise call.misuse()
+        for node in outline if names else ():  # Only now, or a person called "done" would be read as a tag.
+            node["title"] = re.sub(r"@\d+", lambda found: names.get(found[0], found[0]), node["title"])
         parent = board.find(parent_name) if parent_name else None
         operations = formats.graft(outline, parent["id"] if parent else board.only_root())
         reply = editor.mutate(operations)
@@ -47,34 +52,37 @@ async def set_status(call: Call) -> str:
 
 
 async def due(call: Call) -> str:
-    name, value = _name_and_value(call)
-    return await _update(
-        call, [name], "due", None if value.lower() in NOTHING else day_of(value, call.today).isoformat()
-    )
+    readings = _readings(call)
+    for name, value in readings:
+        if (day := day_of(value, call.today)) or means_nothing(value):
+            return await _update(call, node_names(name), "due", day.isoformat() if day else None)
+    raise Refusal("bad_date", text=readings[0][1])
 
 
 async def assign(call: Call) -> str:
     mention, name = call.split_mention()
+    if len(call.mentions) > 1:
+        raise call.misuse()
+    assignee: str | None
     if mention and name:
         email = await identities.email_of(call.session, call.origin.person_of(mention.user_id))
+        await call.session.commit()
         # A stranger's address is not the group's to see.
         is_member = await in_thread(may, email, call.bound.board_id, "read") if email else False
-        return await _update(call, [name], "assignee", email if is_member else mention.text.lstrip("@"))
-    name, value = _name_and_value(call)
-    if value.lower() in ("me", "我"):
-        return await _update(call, [name], "assignee", call.standing.email or await _own_name(call))
-    return await _update(call, [name], "assignee", None if value.lower() in NOTHING else value)
+        assignee = email if is_member else await call.name_of(mention)
+    else:
+        name, value = _readings(call)[0]
+        if plain(value) in ("me", "我"):
+            assignee = call.standing.email or await call.own_name()
+        else:
+            assignee = None if means_nothing(value) else value.lstrip("@＠") or value
+    return await _update(call, node_names(name), "assignee", assignee)
 
 
-async def _own_name(call: Call) -> str:
-    details = await get_session(call.bot, call.event)
-    return str((details and (details.user.nick or details.user.name)) or call.origin.user_id)
-
-
-def _name_and_value(call: Call) -> tuple[str, str]:
-    if not (parts := name_and_value(call.argument)):
+def _readings(call: Call) -> list[tuple[str, str]]:
+    if not (readings := list(names_and_values(call.argument))):
         raise call.misuse()
-    return parts
+    return readings
 
 
 async def _update(call: Call, names: list[str], field: str, value: str | None) -> str:
@@ -90,6 +98,4 @@ async def _update(call: Call, names: list[str], field: str, value: str | None) -
 
 
 async def undo(call: Call) -> str:
-    if call.command.argument:
-        raise call.misuse()
     return await call.write(lambda editor: changed(editor.board, call.say, "undone", editor.undo()))

@@ -7,10 +7,10 @@ from nonebot_plugin_uninfo import get_session
 
 from chattodo.database import utc_now
 from nonebot_plugin_chattodo.commands.call import Call
-from nonebot_plugin_chattodo.parsing import duration_of
 from nonebot_plugin_chattodo.replies import Refusal
 from nonebot_plugin_chattodo.repositories.blocklist import EVERYWHERE, remove_block, upsert_block
 from nonebot_plugin_chattodo.runtime import in_thread, runtime
+from nonebot_plugin_chattodo.times import duration_of
 
 GROUP_ADMINS = ("OWNER", "ADMINISTRATOR")
 
@@ -68,6 +68,8 @@ def _subject(call: Call) -> tuple[str, str]:
     # Telegram shows people no IDs and gives bots none for an "@name", so there one replies to the person's message.
     replied_to = getattr(getattr(call.event, "reply_to_message", None), "from_", None)
     words = call.command.argument.split(maxsplit=1)
+    if len(call.mentions) > 1:
+        raise call.misuse()
     if call.mentions:
         mention, rest = call.split_mention()
         subject = mention.user_id if mention else ""

@@ -10,6 +10,7 @@ from chattodo.board.shapes import SmallReply
 from chattodo.board.tree import walk
 from nonebot_plugin_chattodo.chat_board import ChatBoard, Editor
 from nonebot_plugin_chattodo.commands.call import Call
+from nonebot_plugin_chattodo.parsing import node_names
 from nonebot_plugin_chattodo.rendering import changed, label, with_more
 from nonebot_plugin_chattodo.replies import Refusal, Voice, short
 from nonebot_plugin_chattodo.repositories import questions
@@ -21,7 +22,9 @@ LIFETIMES = {DELETION: timedelta(minutes=10), PROPOSAL: timedelta(days=1)}
 
 
 async def remove(call: Call) -> str:
-    name = call.argument.strip()
+    name, *others = node_names(call.argument)
+    if others:
+        raise call.misuse()
 
     def work(board: ChatBoard) -> tuple[Asked, str]:
         board.editor(call.speaker)
@@ -83,9 +86,6 @@ async def answer(call: Call) -> str:
     await call.session.commit()
     if not asked:
         raise Refusal("no_question")
-    # "yes 2" or "yes but keep the notes" is not consent to all of it.
-    if call.command.argument:
-        raise call.misuse()
     if call.command.verb == "yes":
         text = await _accept(call, asked)
     else:

@@ -5,11 +5,12 @@ from zoneinfo import ZoneInfo
 
 from chattodo.database import utc_now
 from nonebot_plugin_chattodo.commands.call import Call
-from nonebot_plugin_chattodo.parsing import NOTHING, time_of, zone_name_of
+from nonebot_plugin_chattodo.parsing import means_nothing, plain
 from nonebot_plugin_chattodo.replies import Voice
 from nonebot_plugin_chattodo.repositories import bindings, jobs
 from nonebot_plugin_chattodo.runtime import in_thread
 from nonebot_plugin_chattodo.services.digest import next_run, summary
+from nonebot_plugin_chattodo.times import time_of, zone_name_of
 
 LANGUAGES = {
     "en": "en",
@@ -32,7 +33,7 @@ async def digest(call: Call) -> str:
     if len(words) > 2:
         raise call.misuse()
     await _require_say(call)
-    if words[0].lower() in NOTHING:
+    if means_nothing(words[0]):
         await jobs.drop(call.session, chat)
         return call.say("digest_off")
     time_of_day = f"{time_of(words[0]):%H:%M}"
@@ -65,7 +66,7 @@ async def _set_zone(call: Call, name: str) -> ZoneInfo:
 
 
 async def language(call: Call) -> str:
-    if (name := call.argument.strip().lower()) not in LANGUAGES:
+    if (name := plain(call.argument)) not in LANGUAGES:
         raise call.misuse()
     await _require_say(call)
     await bindings.change(call.session, call.origin.chat, language=LANGUAGES[name])

@@ -7,6 +7,7 @@ from math import ceil
 from chattodo.board.shapes import Node
 from chattodo.board.tree import walk
 from nonebot_plugin_chattodo.chat_board import ChatBoard
+from nonebot_plugin_chattodo.commands.access import spend_exposed_codes
 from nonebot_plugin_chattodo.commands.call import Call
 from nonebot_plugin_chattodo.parsing import name_and_page
 from nonebot_plugin_chattodo.rendering import line
@@ -21,6 +22,7 @@ async def guide(call: Call) -> str:
 
 
 async def unknown(call: Call) -> str:
+    await spend_exposed_codes(call)
     raise Refusal("unknown_command")
 
 

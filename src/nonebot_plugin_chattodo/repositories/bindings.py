@@ -1,5 +1,7 @@
 from typing import NamedTuple
 
+from sqlalchemy import select
+
 from chattodo.database import orm_crud
 from nonebot_plugin_chattodo.models import Binding, Job, Question
 from nonebot_plugin_chattodo.repositories import Session
@@ -34,3 +36,14 @@ async def change(session: Session, chat: str, **values: str | bool | None) -> No
 async def unbind(session: Session, chat: str) -> None:
     for model in (Binding, Job, Question):
         await orm_crud.delete(session, model, {"chat": chat})
+
+
+async def unbind_account(session: Session, email: str) -> None:
+    """Unbinds each chat that reads through this account."""
+    chats = select(Binding.chat).where(Binding.bound_by == email)
+    for chat in (await session.scalars(chats)).all():
+        await unbind(session, chat)
+
+
+async def count_groups(session: Session, email: str) -> int:
+    return await orm_crud.count(session, Binding, {"bound_by": email, "private": False})

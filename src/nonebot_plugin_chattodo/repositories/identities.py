@@ -12,6 +12,10 @@ async def unlink(session: Session, person: str) -> None:
     await orm_crud.delete(session, Identity, {"person": person})
 
 
+async def unlink_account(session: Session, email: str) -> None:
+    await orm_crud.delete(session, Identity, {"email": email})
+
+
 async def email_of(session: Session, person: str) -> str | None:
     identity = await orm_crud.get_one(session, Identity, {"person": person})
     return identity.email if identity else None

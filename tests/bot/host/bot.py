@@ -9,6 +9,7 @@ nonebot.init()
 nonebot.get_driver().register_adapter(v11.Adapter)
 assert nonebot.load_plugin("neighbour")
 assert nonebot.load_plugin("nonebot_plugin_chattodo")
+assert nonebot.load_plugin("blocker")
 
 if sys.argv[1:]:
     from nonebot_plugin_orm.__main__ import main

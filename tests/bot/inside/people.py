@@ -31,8 +31,8 @@ class Person:
     def event(self, text, *, private=False):
         return message_event(text, self.id, None if private else self.group, self.role)
 
-    async def says(self, text, *, private=False, looked_up=False):
-        return await self.world.deliver(self.event(text, private=private), looked_up=looked_up)
+    async def says(self, text, *, private=False, **expected):
+        return await self.world.deliver(self.event(text, private=private), **expected)
 
     async def is_ignored(self, text, *, private=False):
         await self.world.deliver(self.event(text, private=private), answered=False)
@@ -60,8 +60,8 @@ class World:
         adapter = nonebot.get_adapter(v11.Adapter)
         return context.create_bot(base=v11.Bot, adapter=adapter, self_id=str(SELF_ID), **options)
 
-    async def deliver(self, payload, *, answered=True, looked_up=False):
-        """nonebug fails the test on any reply or API call that is not expected here."""
+    async def deliver(self, payload, *, answered=True, looked_up=False, members=()):
+        """nonebug fails the test on any reply or API call not expected here. `members` are (ID, answer) pairs."""
         from nonebot_plugin_chattodo.handler import todo
         from nonebot_plugin_chattodo.services import message_store
 
@@ -73,6 +73,10 @@ class World:
                 context.should_call_api("get_group_info", group, {})
                 context.should_call_api(
                     "get_group_member_info", {**group, "user_id": event.user_id, "no_cache": True}, {}
+                )
+            for user_id, answer in members:
+                context.should_call_api(
+                    "get_group_member_info", {"group_id": event.group_id, "user_id": user_id}, answer
                 )
             if answered:
                 context.should_call_send(event, reply)

@@ -15,10 +15,11 @@ async def test_a_link_code_works_once(world):
     assert "wrong, used or expired" in await thief.says(f"/todo link {code}", private=True)
 
 
-async def test_a_code_sent_to_a_group_is_spent_and_links_nobody(world):
+@pytest.mark.parametrize("text", ["link {}", "link {} 谢谢", "绑定：{}。", "绑定码 {}", "lnk {}", "{}"])
+async def test_a_code_sent_to_a_group_is_spent_and_links_nobody(world, text):
     ada, thief = world.person(), world.person()
     code = ada.code()
-    assert "private" in await ada.says(f"/todo link {code}")
+    assert ada.email not in await ada.says("/todo " + text.format(code))
     assert "wrong, used or expired" in await thief.says(f"/todo link {code}", private=True)
     assert "Link your account first" in await ada.says("/todo use", private=True)
 
@@ -27,7 +28,41 @@ async def test_guesses_are_throttled(world):
     ada = world.person()
     replies = [await ada.says(f"/todo link GUESS{number}", private=True) for number in range(12)]
     assert "Too many tries" in replies[-1]
-    assert "Too many tries" in await ada.says(f"/todo link {ada.code()}", private=True)
+    code = ada.code()
+    assert "Too many tries" in await ada.says(f"/todo link {code}", private=True)
+    assert "private" in await ada.says(f"/todo link {code}")
+    assert "wrong, used or expired" in await world.person().says(f"/todo link {code}", private=True)
+
+
+async def test_a_code_may_stand_in_a_sentence(world):
+    ada = world.person()
+    assert ada.email in await ada.says(f"/待办 绑定 绑定码是{ada.code()}。", private=True)
+
+
+async def test_an_owner_takes_an_account_out_of_every_chat_from_any_one(world, team):
+    other = world.person(group=team.ada.group + 900_000)
+    await other.says(f"/todo link {team.ada.code()}", private=True)
+    await other.says("/todo use Launch", private=True)
+    await team.bob.says("/todo use Launch", private=True)
+    assert "stay in 1 group." in await team.ada.says("/todo unlink", private=True)
+    assert "#1 Launch" in await team.gus.says("/todo show")
+
+    await team.ada.linked()
+    assert "everywhere" in await team.ada.says("/todo unlink all", private=True)
+    assert "no board yet" in await team.gus.says("/todo show")
+    assert "no board yet" in await other.says("/todo show", private=True)
+    assert "Link your account" in await other.says("/todo use Launch")
+    assert "#1 Launch" in await team.bob.says("/todo show", private=True)
+
+
+async def test_a_command_for_the_chat_does_nothing_when_it_names_a_node(team):
+    for command in ("open 1", "leave 1", "unlink 1", "停用 日报"):
+        await team.ada.says(f"/todo {command}")
+    assert "Only a linked editor" in await team.gus.says("/todo add X")
+    assert "Added" in await team.ada.says("/todo add X")
+    await team.ada.says("/todo open")
+    assert "/todo done 3" in await team.ada.says("/todo close 1")
+    assert "Added" in await team.gus.says("/todo add X")
 
 
 async def test_unlinking_or_relinking_ends_the_private_binding(world, team):

@@ -4,7 +4,7 @@ import pytest
 
 from chattodo.board import LATEST
 from nonebot_plugin_chattodo.parsing import ALIASES
-from tests.support.onebot import mention, plain
+from tests.support.onebot import SELF_ID, mention, plain
 
 
 async def test_add_takes_a_line_or_a_list_and_a_parent(team):
@@ -52,10 +52,60 @@ async def test_fields_are_set_and_cleared(team):
     assert await team.bob.says("/todo assign 2 none") == "Updated:\n◐ #2 Book the hall"
 
 
+def member(user_id, card):
+    return {"user_id": user_id, "nickname": "Nick", "card": card, "role": "member", "sex": "unknown"}
+
+
+@pytest.mark.parametrize("name", ["小王", "done"])
+async def test_a_mention_in_a_title_is_the_persons_name(team, name):
+    reply = await team.ada.says([plain("/todo add Call "), mention(7), plain(" @77")], members=[(7, member(7, name))])
+    assert reply == f"Added:\n○ #2 Call @{name} @77"
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("指派 2 3 张三", ["○ #2 The hall · 张三", "○ #3 Print 2 · 张三"]),
+        ("指派 ２，３　＠张三", ["○ #2 The hall · 张三", "○ #3 Print 2 · 张三"]),
+        ("指派 2张三", ["○ #2 The hall · 张三"]),
+        ("assign 2 12345", ["○ #2 The hall · 12345"]),
+        ('assign "the hall" Li Lei', ["○ #2 The hall · Li Lei"]),
+        ("due 2 3 2031-03-01", ["○ #2 The hall · 2031-03-01", "○ #3 Print 2 · 2031-03-01"]),
+        ("due 2 3 March 2031", ["○ #2 The hall · 2031-03-03"]),
+        ("due Print 2 1 March 2031", ["○ #3 Print 2 · 2031-03-01"]),
+        ("截止 hall 2031年 3月 1号", ["○ #2 The hall · 2031-03-01"]),
+        ("完成 ２。", ["✓ #2 The hall"]),
+    ],
+)
+async def test_where_the_name_ends_and_the_value_begins(team, command, expected):
+    await team.ada.says("/todo add The hall\nPrint 2")
+    assert (await team.ada.says(f"/todo {command}")).splitlines()[1:] == expected
+
+
+async def test_a_parent_alone_or_several_nodes_to_remove_get_the_usage(team):
+    assert "Say what to add" in await team.ada.says("/todo add #1")
+    assert "Name one node" in await team.ada.says("/todo rm 1 2")
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        [plain(" "), mention(SELF_ID)],
+        [{"type": "reply", "data": {"id": "1"}}, mention(5), plain(" "), mention(SELF_ID)],
+    ],
+    ids=["a space before the mention", "a quote that could not be fetched"],
+)
+async def test_what_the_adapter_leaves_before_a_command_is_skipped(team, opening):
+    assert await team.ada.says([*opening, plain(" /todo add X")]) == "Added:\n○ #2 X"
+
+
 async def test_assigning_by_mention_shows_only_a_members_address(world, team):
     stranger = await world.person().linked()
     assert team.vic.email in await team.ada.says([plain("/todo assign 1 "), mention(team.vic.id)])
-    assert (await team.ada.says([plain("/todo assign 1 "), mention(stranger.id)])).endswith(f"· {stranger.id}")
+    for answer, name in ((member(stranger.id, "小王"), "小王"), ({}, stranger.id)):
+        reply = await team.ada.says([plain("/todo assign 1 "), mention(stranger.id)], members=[(stranger.id, answer)])
+        assert reply.endswith(f"· {name}")
+    assert "one person" in await team.ada.says([plain("/todo assign 1 "), mention(1), mention(2)])
     assert team.bob.email in await team.bob.says("/todo assign launch me")
     await team.ada.says("/todo open")
     assert f"User {team.gus.id}" in await team.gus.says("/todo assign 1 me", looked_up=True)

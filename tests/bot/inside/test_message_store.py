@@ -14,9 +14,9 @@ async def test_only_commands_are_kept_and_never_a_link_code(world, session):
     ada = world.person()
     code = ada.code()
     await ada.is_ignored("Lunch?")
-    for text in (f"/todo lnk {code}", f"/todo {code}", f"/待办绑定{code}", "/todo show 3"):
+    for text in (f"/todo lnk {code}", f"/todo {code}", f"/待办绑定{code}", f"/todo use {code}"):
         await ada.says(text, private=True)
-    assert [row.text for row in await rows_of(session, StoredMessage, ada)] == ["", "", "link", "show 3"]
+    assert [row.text for row in await rows_of(session, StoredMessage, ada)] == ["", "", "link", "use …"]
 
 
 async def test_changes_and_refusals_are_audited(team, session):

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nonebot_plugin_chattodo import parsing
+from nonebot_plugin_chattodo import parsing, times
 from nonebot_plugin_chattodo.commands import COMMANDS
 from nonebot_plugin_chattodo.config import Preferences
 from nonebot_plugin_chattodo.replies import Refusal
@@ -33,8 +33,18 @@ TODAY = date(2027, 6, 15)
         ("/todo\u3000添加\u3000买菜", ("add", "买菜", True)),
         ("/待办完成3", ("done", "3", True)),
         ("/待办 解除屏蔽12", ("unblock", "12", True)),
-        ("/待办 是不是这样", (None, "", True)),
-        ("/todo nope", (None, "", False)),
+        ("/待办 是不是这样", (None, " 是不是这样", True)),
+        ("/待办 完成情况", (None, " 完成情况", True)),
+        ("/todo nope", (None, " nope", False)),
+        ("/todo address", (None, " address", False)),
+        ("／ｔｏｄｏ　ａｄｄ　Ａ，ｂ！", ("add", "Ａ，ｂ！", False)),
+        ("\u200b/todo show\u200b", ("show", "", False)),
+        ("/todo添加 买菜", ("add", "买菜", True)),
+        ("/待办添加买菜", ("add", "买菜", True)),
+        ("/待办 添加：买菜", ("add", "买菜", True)),
+        ("/待办 确认。", ("yes", "", True)),
+        ("/待办 ？", ("help", "", True)),
+        ("/todo done3", ("done", "3", False)),
     ],
 )
 def test_commands(text, expected):
@@ -46,6 +56,7 @@ def test_a_host_bots_own_command_start_is_used():
     assert parsing.addressed("!todo next", {"!", ""}).verb == "next"
     assert parsing.addressed("待办 查看", {"!", ""}).verb == "show"
     assert parsing.addressed("待办事项太多了", {"!", ""}) is None
+    assert parsing.addressed("todo太多了", {"!", ""}) is None
     assert parsing.addressed("/todo next", {"!"}) is None
 
 
@@ -58,6 +69,12 @@ def test_a_host_bots_own_command_start_is_used():
         ("到 旅行\n  订票", ("旅行", "\n  订票")),
         ("under the weather", (None, "under the weather")),
         ("到北京：出差", (None, "到北京：出差")),
+        ("#3买菜", ("#3", "买菜")),
+        ("#3", ("#3", "")),
+        ("#3号楼", (None, "#3号楼")),
+        ("到 北京 9:00 集合", (None, "到 北京 9:00 集合")),
+        ("under review https://example.com", (None, "under review https://example.com")),
+        ("under Q3: 9:00 call", ("Q3", "9:00 call")),
         ("#3d printing", (None, "#3d printing")),
     ],
 )
@@ -66,29 +83,51 @@ def test_parents(text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["2027-06-16", "2027/6/16", "２０２７－０６－１６", "2027年6月16日", "6月16号", "Tomorrow", "+1"]
+    "text",
+    [
+        "2027-06-16",
+        "2027/6/16",
+        "２０２７－０６－１６",
+        "2027年6月16日",
+        "6月16号",
+        "2027年6月16号",
+        "周三",
+        "这个星期三",
+        "Wed",
+        "Tomorrow",
+        "+1",
+    ],
 )
 def test_ways_to_write_tomorrow(text):
-    assert parsing.day_of(text, TODAY) == TODAY + timedelta(days=1)
+    assert times.day_of(text, TODAY) == TODAY + timedelta(days=1)
+
+
+@pytest.mark.parametrize(("text", "day"), [("周二", 15), ("monday", 21), ("本周一", 14), ("下周三", 23), ("周天", 20)])
+def test_weekdays_on_a_tuesday(text, day):
+    assert times.day_of(text, TODAY) == date(2027, 6, day)
+
+
+@pytest.mark.parametrize(("text", "expected"), [("９：０５", "09:05"), ("9点", "09:00"), ("18点半", "18:30")])
+def test_times(text, expected):
+    assert f"{times.time_of(text):%H:%M}" == expected
 
 
 def test_a_day_that_has_passed_means_next_year():
-    assert parsing.day_of("1月5日", TODAY) == date(2028, 1, 5)
+    assert times.day_of("1月5日", TODAY) == date(2028, 1, 5)
 
 
-@pytest.mark.parametrize("text", ["2027-02-30", "3/4", "3/4/2027", "soon", "13月1日"])
+@pytest.mark.parametrize("text", ["2027-02-30", "3/4", "3/4/2027", "soon", "13月1日", "45000", "周八"])
 def test_an_unclear_date_is_refused(text):
-    with pytest.raises(Refusal):
-        parsing.day_of(text, TODAY)
+    assert times.day_of(text, TODAY) is None
 
 
 @given(st.text('0123456789０٣²#＃:：+-/. \n\tpd月日天第页到"a', max_size=14))
 def test_any_text_is_read_or_refused(text):
-    for read in (parsing.time_of, parsing.duration_of, parsing.number_of, parsing.node_names, parsing.name_and_page):
+    for read in (times.time_of, times.duration_of, parsing.number_of, parsing.node_names, parsing.name_and_page):
         with suppress(Refusal):
             read(text)
-    with suppress(Refusal):
-        assert isinstance(parsing.day_of(text, TODAY), date)
+    assert isinstance(times.day_of(text, TODAY), date | None)
+    assert all(name and value for name, value in parsing.names_and_values(text))
     assert text.endswith(parsing.parent_and_outline(text)[1])
 
 
