@@ -169,3 +169,12 @@ async def test_history_names_a_token_that_went_through_the_assistant(desk):
     desk.proposals.apply(desk.id, ANN, (await propose(desk, delete("new"), who=AGENT))["id"])
     desk.proposals.apply(desk.id, Caller(ANN, "write", via="script"), (await propose(desk, delete("pack")))["id"])
     assert [each["actor"] for each in desk.store.history(desk.id, ANN)] == ["token:script", *["token:agent"] * 2]
+
+
+async def test_accepting_a_dependency_that_is_turned_around_drops_the_old_one(desk):
+    desk.edit(change("hotel", blocked_by=["train"]))
+    operations = [change("train", blocked_by=["hotel"]), change("hotel", blocked_by=[]), delete("pack")]
+    proposal = await propose(desk, *operations)
+    assert [step["needs"] for step in proposal["steps"]] == [[1], [], []]
+    desk.proposals.apply(desk.id, ANN, proposal["id"], accept=[0])
+    assert [desk.nodes[name].get("blocked_by") for name in ("train", "hotel", "pack")] == [["hotel"], None, None]

@@ -163,3 +163,9 @@ def test_a_large_reply_is_compressed_for_a_client_on_another_machine(client):
     assert "content-encoding" not in nearby.headers
     assert distant.headers["content-encoding"] == "gzip"
     assert distant.json() == nearby.json()
+
+
+def test_a_repeated_deletion_still_needs_confirming(client):
+    path = "/api/boards/" + client.post("/api/boards", json={}).json()["board"]["id"]
+    replies = [client.request("DELETE", path, json={"revision": 0, "confirm": each}) for each in (True, False, True)]
+    assert [reply.status_code for reply in replies] == [200, 400, 200]

@@ -48,6 +48,8 @@ def test_ask_confirm_and_find_it_all_after_a_restart(server, start_server, clien
         ({"revision": 7}, (409, "revision_conflict")),
     ]:
         assert fault(client.post(f"{path}/apply", json=body | wrong)) == expected
+    unconfirmed = {name: value for name, value in body.items() if name != "confirm_destructive"}
+    assert fault(client.post(f"{path}/apply", json=unconfirmed)) == (400, "bad_fields")
     applied = client.post(f"{path}/apply", json=body).json()
     assert applied["change"]["counts"] == {"created": 1, "updated": 0, "deleted": 3}
     conversation = client.get(f"{path}/messages").json()

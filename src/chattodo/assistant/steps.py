@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache, partial
 
 from chattodo.assistant.outline import Outline
 from chattodo.assistant.policy import risks
@@ -44,6 +45,8 @@ def _deleted_branches(operations: list[Operation], outline: Outline) -> dict[int
         if operation["op"] == "delete":
             branches[index] = _reachable(children, node_id)
         elif operation["op"] != "update":
+            if operation["op"] == "create" and node_id in parent_of:  # Made again, without its old branch.
+                children[node_id].clear()
             children[parent_of.get(node_id) or ""].discard(node_id)
             parent_of[node_id] = written(operation).get("parent_id")
             children[parent_of[node_id] or ""].add(node_id)
@@ -67,20 +70,39 @@ def dependencies(operations: list[Operation], outline: Outline) -> list[set[int]
     def those(kind: str, node_ids: Iterable[str], before: int = len(operations)) -> set[int]:
         return {index for each in node_ids for index in indexes.get((kind, each), ()) if index < before}
 
+    @cache
+    def moved_below(node_id: str) -> set[str]:
+        return {each for each in _reachable(children, node_id) if ("move", each) in indexes}
+
     result = []
-    branches = _deleted_branches(operations, outline)
+    branches, unblocking = _deleted_branches(operations, outline), _unblocking(operations, outline)
     for index, operation in enumerate(operations):
         node_id, parent_id = target(operation), written(operation).get("parent_id")
         made = those("create", [node_id], index)
         # The sibling to follow is not among them, thanks to `anchored`.
         needs = made | those("create", [parent_id or "", *(written(operation).get("blocked_by") or ())])
         if operation["op"] == "delete":  # Without the moves out of its branch, it would take those nodes too.
-            needs |= those("move", _reachable(children, node_id) - branches[index], index)
+            needs |= those("move", moved_below(node_id) - branches[index], index)
         elif operation["op"] == "create" and (made or node_id in outline.by_id):  # Its ID must be free again.
             needs |= those("delete", _reachable(parents, node_id), index)
         if parent_id and node_id in (above := _reachable(parents, parent_id)):  # On its own it could close a ring.
             needs |= those("move", above)
-        result.append(needs - {index})
+        result.append((needs | unblocking.get(index, set())) - {index})
+    return result
+
+
+def _unblocking(operations: list[Operation], outline: Outline) -> dict[int, set[int]]:
+    """For a dependency that is turned around, the operations that drop the old one."""
+    setters = {index: each for index, each in enumerate(operations) if "blocked_by" in written(each)}
+    blockers = {node["id"]: set(node["blocked_by"]) for node in outline.nodes if "blocked_by" in node}
+    chain_from = cache(partial(_reachable, blockers))
+    result = {}
+    for index, operation in setters.items():
+        awaited: set[str] = set()
+        for blocker_id in written(operation)["blocked_by"] or ():
+            if target(operation) in (chain := chain_from(blocker_id)):
+                awaited |= chain
+        result[index] = {other for other, each in setters.items() if target(each) in awaited} if awaited else set()
     return result
 
 

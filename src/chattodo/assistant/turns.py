@@ -144,7 +144,7 @@ class Turn:
     def _settle(self, tx: Transaction) -> str | dict[str, Any]:
         self.boards.lock(self.seat.board_id, self.seat.caller, "ask")
         if not self.is_admitted():
-            raise BoardError("unauthenticated", "The session or token that asked has ended", 401)
+            raise BoardError("unauthenticated", "The account, session or token that asked has lost its access", 401)
         row = self._row(tx)
         assert row
         stored: str | dict[str, Any] = json.loads(row.result_json)

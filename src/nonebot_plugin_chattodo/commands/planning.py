@@ -50,7 +50,14 @@ async def ask(call: Call) -> str:
     who, read_only = await call.read(rights)
     assistant = await in_thread(lambda: runtime.workspace.assistant)
     reply = await assistant.chat(
-        bound.board_id, who, message, call.key, room=_room(call), read_only=read_only, with_board=False
+        bound.board_id,
+        who,
+        message,
+        call.key,
+        room=_room(call),
+        read_only=read_only,
+        with_board=False,
+        is_admitted=lambda: runtime.workspace.accounts.is_active(who.email),
     )
     parts = [reply["message"]["content"].strip()]
     if change := reply["change"]:

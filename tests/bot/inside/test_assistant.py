@@ -58,3 +58,13 @@ async def test_a_models_failure_is_named_without_its_address(team, model):
     assert await team.ada.says("/todo ask Hello") == (
         "The model gave no usable answer (model_http_error). Nothing changed."
     )
+
+
+async def test_an_account_disabled_while_the_model_answers_changes_nothing(world, team, model):
+    def disable_then_answer(_request):
+        world.workspace.accounts.set_disabled(team.bob.email, True)
+        return update("Added.", [{"op": "create", "node": {"id": "a", "title": "A"}}])
+
+    model.will(disable_then_answer)
+    assert "Applied" not in await team.bob.says("/todo ask Add A")
+    assert len(team.nodes()) == 1

@@ -122,8 +122,10 @@ def delete_board(board_id: BoardId, body: DeleteRequest, who: Who, store: Store)
     try:
         store.delete(board_id, who, body.revision, confirm=body.confirm)
     except BoardError as error:
-        if error.status != 404 or who.scope != "full" or not (body.confirm and store.was_deleted(board_id, who)):
+        if error.status != 404 or who.scope != "full" or not store.was_deleted(board_id, who):
             raise
+        if not body.confirm:
+            raise BoardError("confirmation_required", "This board is already deleted; send confirm to repeat") from None
     return {"ok": True, "board_deleted": True, "cleanup_pending": False}
 
 
