@@ -136,3 +136,15 @@ def test_an_open_panel_does_not_disturb_adding_nodes(page, details, server, boar
     expect(details.get_by_label("Title")).to_have_value("Announce")
     expect_saved(page)
     assert server.workspace.boards.info(board, EMAIL)["revision"] == 1
+
+
+def test_the_keyboard_goes_into_the_note_and_back_to_the_map(page, server, board):
+    topic(open_board(page, board), "Ship").click()
+    page.keyboard.press("Alt+n")
+    expect(page.get_by_role("textbox", name="Note", exact=True)).to_be_focused()
+    page.keyboard.type("By sea")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Space")
+    expect(topic(page, "Ship")).to_have_attribute("data-status", "completed")
+    expect_saved(page)
+    assert stored(server, board)["ship"]["body"] == "By sea"

@@ -73,6 +73,7 @@ export function Composer({ session, conversation, input }: Props & { input: Ref<
         <textarea
           ref={input}
           rows={1}
+          data-start
           aria-label={t.message}
           placeholder={session.info.value.role === "viewer" ? t.viewerPlaceholder : t.placeholder}
           value={draft.value}

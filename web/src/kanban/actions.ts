@@ -3,8 +3,10 @@ import type { BoardSession } from "../board/session";
 import { MAX_TITLE, type Point, type Status, STATUSES } from "../board/types";
 import { deleteNodes, setStatus, toggleDone } from "../editing/actions";
 import { chordOf } from "../editing/chords";
+import { isTouch } from "../editing/editor";
 import { common, statusLabel } from "../i18n/common";
 import { newId } from "../lib/id";
+import { focusPanel } from "../screen/stage";
 import { t as screen } from "../screen/strings";
 import { askText, openMenu } from "../ui";
 import type { Columns } from "./columns";
@@ -21,6 +23,7 @@ export function cardsWith(session: BoardSession, id: string): string[] {
 export function openDetails(session: BoardSession, id: string): void {
   session.select(id);
   session.panel.value = "details";
+  if (!isTouch.peek()) setTimeout(focusPanel);
 }
 
 export function openCardMenu(session: BoardSession, id: string, at: Point): void {

@@ -1,6 +1,9 @@
 import { MousePointerClick } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { BoardSession } from "../board/session";
+import { isTouch } from "../editing/editor";
 import { common } from "../i18n/common";
+import { focusPanel } from "../screen/stage";
 import { EmptyState } from "../ui";
 import { isEnter } from "../lib/keys";
 import { NoteEditor } from "./NoteEditor";
@@ -27,6 +30,7 @@ function Title({ session, id }: { session: BoardSession; id: string }) {
 }
 
 export function DetailsPanel({ session }: { session: BoardSession }) {
+  useLayoutEffect(() => void (isTouch.peek() || document.activeElement?.closest(".side-panel") || focusPanel()), []);
   const node = session.node(session.cursor.value ?? "");
   if (!node) {
     return (

@@ -29,6 +29,7 @@ function Writing({ session, id, onDone }: { session: BoardSession; id: string; o
       <textarea
         ref={typed.attach}
         class="input note-input"
+        data-start
         aria-label={t.note}
         placeholder={t.notePlaceholder}
         onInput={(event) => onInput(event.currentTarget.value, event.isComposing)}
@@ -70,7 +71,13 @@ export function NoteEditor({ session, node }: { session: BoardSession; node: Boa
         <h3 class="grow">{t.note}</h3>
         {editable && (
           <div class="segmented">
-            <Button small variant="ghost" aria-pressed={writing} onClick={() => choose(true)}>
+            <Button
+              small
+              variant="ghost"
+              aria-pressed={writing}
+              data-start={!writing || undefined}
+              onClick={() => choose(true)}
+            >
               {t.write}
             </Button>
             <Button small variant="ghost" aria-pressed={!writing} onClick={() => choose(false)}>

@@ -5,6 +5,11 @@ export function focusStage(): void {
   target?.focus({ preventScroll: true });
 }
 
+/** Takes the keyboard to where the open panel is typed in, or to the button that leads there. */
+export function focusPanel(): void {
+  document.querySelector<HTMLElement>(".side-panel [data-start]")?.focus();
+}
+
 /** The node that an element of the map or the outline belongs to. */
 export function nodeAt(element: Element): string | undefined {
   return element.closest<HTMLElement>("[data-id]")?.dataset.id;
