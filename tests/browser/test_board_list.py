@@ -1,5 +1,7 @@
 """The list of boards, importing files, and searching across boards."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -77,6 +79,25 @@ def test_a_dropped_file_opens_as_a_board_and_says_what_was_changed(page):
     expect(page.get_by_role("dialog", name="Imported plan.md")).to_contain_text("200")
     page.get_by_role("button", name="OK").click()
     expect(topic(page, "Seeds")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", f"---\nauthor: x\n---\n前言\n\n# 花园\n- **种子**\n- [ ]\n- {'长' * 201}\n<!-- x -->\n"),
+        ("a.csv", "id,title,status,due,blocked_by\n1,种\x01子,某状态,某天,9\n2,,,某天,\n"),
+        ("a.csv", "花园,种子\n,土\n"),
+        ("a.opml", '<opml><body><outline text="花园" 色="红"/></body></opml>'),
+    ],
+    ids=["markdown", "columns", "levels", "opml"],
+)
+def test_warnings_are_in_the_persons_language(windows, server, name, text):
+    page = windows.open(server, locale="zh-CN")
+    page.goto("/")
+    drop_file(page.get_by_role("heading", name="画布"), name, text)
+    warnings = page.get_by_role("dialog").get_by_role("list")
+    expect(warnings).to_be_visible()
+    assert not re.search("[a-z]", warnings.inner_text().replace("Untitled", ""))
 
 
 def test_a_file_that_is_not_utf8_asks_for_its_encoding(page):

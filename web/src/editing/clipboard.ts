@@ -1,6 +1,7 @@
 import { api } from "../api/client";
 import type { BoardSession } from "../board/session";
 import type { BoardNode, Placement } from "../board/types";
+import { warningText } from "../files/warnings";
 import { copyText } from "../lib/clipboard";
 import { newId } from "../lib/id";
 import { toast, toastError } from "../ui";
@@ -87,7 +88,7 @@ export async function paste(editor: Editor, pasted: string): Promise<void> {
     if (parent !== null && !session.tree.has(parent)) return void toast(t.pasteTargetGone, { kind: "error" });
     // The person may have gone on working while the text was read.
     insert(editor, nodes, parent, place, session.selection.peek() === selection);
-    for (const warning of warnings) toast(warning);
+    for (const warning of warnings) toast(warningText(warning));
   } catch (error) {
     toastError(error);
   }

@@ -6,6 +6,7 @@ import { errorText } from "../i18n/errors";
 import { Button, Dialog, DialogActions, Notice, SelectField, showOverlay } from "../ui";
 import "./files.css";
 import { t } from "./strings";
+import { warningText } from "./warnings";
 
 function tell(title: string, content: ComponentChildren): Promise<void> {
   return showOverlay<void>((finish) => (
@@ -27,7 +28,7 @@ export function showWarnings(title: string, warnings: readonly string[]): Promis
       {t.leftOut}
       <ul class="file-warnings">
         {warnings.map((warning) => (
-          <li>{warning}</li>
+          <li>{warningText(warning)}</li>
         ))}
       </ul>
     </Notice>,
