@@ -20,14 +20,14 @@ function locate(text: string, query: string): number {
   return text.search(new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i"));
 }
 
-/** The text from a little before the query, which is marked. */
-function Excerpt({ text, query }: { text: string; query: string }) {
+/** The text with the query marked: all of a title, or a note from a little before it. */
+function Excerpt({ text, query, whole }: { text: string; query: string; whole?: boolean }) {
   const at = locate(text, query);
   if (at < 0) return <>{text.slice(0, 200)}</>;
   const end = at + query.length;
   return (
     <>
-      {at > LEAD_IN ? `…${text.slice(at - LEAD_IN, at)}` : text.slice(0, at)}
+      {at > LEAD_IN && !whole ? `…${text.slice(at - LEAD_IN, at)}` : text.slice(0, at)}
       <mark>{text.slice(at, end)}</mark>
       {text.slice(end, end + 200)}
     </>
@@ -57,8 +57,8 @@ export function Matches({ query, alone }: { query: string; alone: boolean }) {
           <li key={`${board_id} ${node.id}`}>
             <a href={nodeLink(board_id, node.id)}>
               <span class="row">
-                <span class="match-title grow truncate">
-                  <Excerpt text={node.title} query={query} />
+                <span class="match-title grow">
+                  <Excerpt whole text={node.title} query={query} />
                 </span>
                 {node.status !== "pending" && <span class="chip">{statusLabel(node.status)}</span>}
               </span>
