@@ -41,6 +41,23 @@ export function walk(forest: Forest, id: string | null): BoardNode[] {
   return found;
 }
 
+/** Sorts nodes, and reads only the paths to them. */
+export function inOutlineOrder(forest: Forest, ids: ReadonlySet<string>): string[] {
+  const onTheWay = new Set<string>();
+  for (const id of ids) {
+    for (let at = forest.get(id)?.parent_id; at != null && !onTheWay.has(at); at = forest.get(at)?.parent_id) {
+      onTheWay.add(at);
+    }
+  }
+  const found: string[] = [];
+  const visit = (id: string) => {
+    if (ids.has(id)) found.push(id);
+    if (onTheWay.has(id)) forest.children(id).forEach(visit);
+  };
+  forest.children(null).forEach(visit);
+  return found;
+}
+
 export function sameList(a: readonly string[], b: readonly string[]): boolean {
   return a === b || (a.length === b.length && a.every((id, index) => id === b[index]));
 }

@@ -1,6 +1,8 @@
-import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
+import { setMember } from "../lib/sets";
+import { inOutlineOrder, sameList } from "./forest";
 import type { Tree } from "./tree";
-import type { BoardNode } from "./types";
+import type { BoardNode, Touched } from "./types";
 
 /** Case and width do not count, so full-width letters from a Chinese keyboard match too. */
 export function fold(text: string): string {
@@ -15,25 +17,43 @@ function textOf(node: BoardNode): string {
   return text;
 }
 
+function finderOf(query: string): (node: BoardNode | undefined) => boolean {
+  const words = fold(query).split(/\s+/);
+  return (node) => node !== undefined && words.every((word) => textOf(node).includes(word));
+}
+
 /** The nodes whose title and note hold every word of the query, in outline order. */
 export function findMatches(tree: Tree, query: string): string[] {
-  const words = fold(query).split(/\s+/).filter(Boolean);
-  if (!words.length) return [];
-  return tree
-    .walk()
-    .filter((node) => words.every((word) => textOf(node).includes(word)))
-    .map((node) => node.id);
+  const nodes = query.trim() ? tree.walk() : [];
+  return nodes.filter(finderOf(query)).map((node) => node.id);
 }
 
 export class Search {
   readonly query = signal("");
   /** Rises each time the search box is asked for; 0 while it is closed. */
   readonly opened = signal(0);
-  readonly matches: ReadonlySignal<ReadonlySet<string>>;
+  /** In outline order. */
+  readonly matches = signal<ReadonlySet<string>>(new Set());
 
-  /** `currentTree` must be reactive. */
-  constructor(currentTree: () => Tree) {
-    this.matches = computed(() => new Set(this.query.value ? findMatches(currentTree(), this.query.value) : []));
+  constructor(private tree: Tree) {
+    this.query.subscribe(() => this.turnTo(this.tree));
+  }
+
+  turnTo(tree: Tree): void {
+    this.tree = tree;
+    this.matches.value = new Set(findMatches(tree, this.query.peek()));
+  }
+
+  /** Catches up with the tree. Only the changed nodes are read, and the paths to the matches if those may have moved. */
+  follow({ nodes, parents }: Touched): void {
+    if (!this.query.peek().trim()) return;
+    const [before, finds] = [this.matches.peek(), finderOf(this.query.peek())];
+    const flipped = [...nodes].filter((id) => before.has(id) !== finds(this.tree.get(id)));
+    if (!flipped.length && !parents.size) return;
+    const found = new Set(before);
+    for (const id of flipped) setMember(found, id, !before.has(id));
+    const after = inOutlineOrder(this.tree, found);
+    if (!sameList(after, [...before])) this.matches.value = new Set(after);
   }
 
   open(): void {

@@ -1,11 +1,14 @@
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { ApiError } from "../api/error";
 import { SaveQueue } from "../saving/queue";
-import { MemoryStore, ModelServer, node } from "../testing/server";
+import { dice, MemoryStore, ModelServer, node, pickOperation, picture } from "../testing/server";
 import { titleFields } from "./draft";
+import { type Filter, Filtered } from "./filter";
 import { isBlocked, isOverdue, isReady } from "./planning";
 import { BoardSession } from "./session";
-import type { BoardChange, BoardInfo, Role } from "./types";
+import { Tree } from "./tree";
+import type { BoardChange, BoardInfo, Operation, Role } from "./types";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -105,6 +108,93 @@ test("a filter shows matches with their ancestors, and follows edits", () => {
   expect(session.shownChildren("launch")).toEqual(["design", "build"]);
   session.edit([{ op: "update", id: "build", fields: { status: "completed" } }]);
   expect(session.shownChildren("launch")).toEqual(["design", "ship"]);
+});
+
+test("a filter and a search that follow edits agree with fresh ones", () => {
+  const filters: Filter[] = [{ ready: true }, { blocked: true }, { statuses: ["completed"] }, { overdue: true }];
+  const edits = fc.array(fc.tuple(dice, fc.boolean()), { maxLength: 30, size: "max" });
+  fc.assert(
+    fc.property(fc.constantFrom(...filters), edits, (filter, rolls) => {
+      const { session, server, tree } = setUp();
+      session.filter.value = filter;
+      session.search.query.value = "i 1";
+      for (const [roll, depends] of rolls) {
+        const [a, b] = [roll[1], roll[2]].map((index) => tree.walk()[index % tree.size]?.id);
+        const operation: Operation =
+          depends && a && b ? { op: "update", id: a, fields: { blocked_by: [b] } } : pickOperation(tree, roll);
+        session.receive(server.apply([operation]));
+        const [fresh, nodes] = [new Filtered(tree, filter), tree.walk()];
+        expect([session.shownRoots(), ...nodes.map(({ id }) => session.shownChildren(id))]).toEqual(
+          [null, ...nodes.map(({ id }) => id)].map((id) => fresh.children(id)),
+        );
+        const found = nodes.filter(({ title }) => title.includes("i") && title.includes("1"));
+        expect([...session.search.matches.value]).toEqual(found.map(({ id }) => id));
+      }
+    }),
+    { seed: 7 },
+  );
+});
+
+test("with a filter and a search on, an edit reads next to nothing of a large board", () => {
+  const { session, server, tree } = setUp();
+  const many = Array.from({ length: 2000 }, (_, index) => node(`m${index}`, index < 40 ? "ship" : `m${index % 40}`));
+  session.load({ ...server.board(), nodes: [...server.nodes, ...many] });
+  session.filter.value = { ready: true };
+  session.search.query.value = "m19";
+  const reads = vi.spyOn(tree, "get");
+  session.edit([{ op: "update", id: "m1999", fields: { title: "Renamed", status: "completed" } }]);
+  expect(reads.mock.calls.length).toBeLessThan(400);
+});
+
+test("undo and redo show at once what the server will do", async () => {
+  const commands = fc.array(fc.oneof(fc.array(dice, { minLength: 1, maxLength: 3 }), fc.boolean()), { maxLength: 25 });
+  await fc.assert(
+    fc.asyncProperty(commands, async (list) => {
+      const { session, server, tree } = setUp();
+      let [undos, redos] = [0, 0];
+      for (const command of list) {
+        if (command === true && undos) [undos, redos] = (session.undo(), [undos - 1, redos + 1]);
+        else if (command === false && redos) [undos, redos] = (session.redo(), [undos + 1, redos - 1]);
+        else if (typeof command !== "boolean") {
+          const scratch = new ModelServer(tree.walk().map((each, order) => ({ ...each, order })));
+          const operations = command.map((roll) => {
+            const operation = pickOperation(new Tree(scratch.nodes), roll);
+            scratch.apply([operation]);
+            return operation;
+          });
+          session.edit(operations);
+          [undos, redos] = [undos + 1, 0];
+        }
+      }
+      const foreseen = picture(tree);
+      await session.settled();
+      expect(foreseen).toEqual(picture(new Tree(server.nodes)));
+      expect(picture(tree)).toEqual(foreseen);
+    }),
+    { seed: 5, numRuns: 200 },
+  );
+});
+
+test("undo selects what it changed, or the neighbour of what it took away", () => {
+  const { session } = setUp();
+  session.edit([{ op: "update", id: "sketch", fields: { title: "Draw" } }]);
+  session.edit([{ op: "create", node: { id: "test", parent_id: "launch", title: "Test" }, after: "build" }]);
+  session.select("test");
+  session.setCollapsed(["design"], true);
+  session.undo();
+  expect(session.cursor.value).toBe("build");
+  session.undo();
+  expect([session.cursor.value, session.isCollapsed("design")]).toEqual(["sketch", false]);
+});
+
+test("undoing an edit that the server then refuses leaves the edit before it alone", async () => {
+  const { session, server } = setUp();
+  server.faults.push(null, new ApiError("invalid_input", "No", 400));
+  session.edit([{ op: "update", id: "ship", fields: { title: "Keep me" } }]);
+  session.edit([{ op: "update", id: "build", fields: { title: "Refused" } }]);
+  session.undo();
+  await session.settled();
+  expect([session.tree.get("ship")?.title, session.queue.state.value]).toEqual(["Keep me", "saved"]);
 });
 
 test("revealing a node undoes the fold, the focus and the filter that hide it", () => {

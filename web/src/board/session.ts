@@ -1,76 +1,46 @@
 import { batch, computed, type Signal, signal } from "@preact/signals";
+import { account } from "../api/account";
 import { isPhone } from "../app/media";
 import { common } from "../i18n/common";
 import { Emitter } from "../lib/emitter";
 import type { SaveQueue } from "../saving/queue";
 import { toast } from "../ui/toast";
+import { Display } from "./display";
 import { type Draft, type DraftHost, FieldDraft, NodeDraft } from "./draft";
-import { conditionCount, type Filter, matchesFilter, prune } from "./filter";
-import { NONE, sameList } from "./forest";
 import { Patch } from "./patch";
-import { today } from "./planning";
 import { type Mark, proposalMarks } from "./proposal";
 import { Replica } from "./replica";
-import { Search } from "./search";
+import { type StepKind, Steps } from "./steps";
 import { t } from "./strings";
-import { Tree } from "./tree";
-import type {
-  Board,
-  BoardChange,
-  BoardInfo,
-  BoardNode,
-  Member,
-  Mode,
-  Operation,
-  Placement,
-  Presentation,
-  SmallReply,
-} from "./types";
+import type { Board, BoardInfo, Member, Mode, Operation, Placement, Presentation, SmallReply } from "./types";
 import { ViewState } from "./view";
 
 export type Panel = "details" | "chat" | "history" | "sharing";
 export type ChatPrompt = "break_down" | "find_gaps" | "summarise";
 
-const noChange = (reset = false): BoardChange => ({ reset, nodes: new Set(), parents: new Set() });
+const targetOf = (operation: Operation) => (operation.op === "create" ? operation.node.id : operation.id);
 
-/** An open board: what the map, the outline and the panels share. */
-export class BoardSession {
+/** An open board, which the map, the outline and the panels share: edits go in here, and the server's changes too. */
+export class BoardSession extends Display {
   readonly id: string;
   readonly info: Signal<BoardInfo>;
   readonly members = signal<Member[]>([]);
   readonly replica: Replica;
   readonly confirmedRevision: Signal<number>;
-  readonly view: ViewState;
-  /** Rises with every `onChange`. */
-  readonly version = signal(0);
-
-  readonly selection = signal<ReadonlySet<string>>(new Set());
-  readonly cursor = signal<string | null>(null);
-  readonly focus = signal<string | null>(null);
-  readonly filter = signal<Filter>({});
-  readonly search = new Search(() => this.watchedTree());
 
   readonly mode = signal<Mode>(isPhone.peek() ? "outline" : "map");
   readonly panel = signal<Panel | null>(null);
   readonly dialog = signal<"palette" | "keys" | null>(null);
   readonly chatPrompt = signal<ChatPrompt | null>(null);
   readonly proposalCount = signal(0);
-  readonly previewing = signal<number | null>(null);
   readonly readOnly = computed(() => this.info.value.role === "viewer" || this.previewing.value !== null);
 
   readonly notices = new Emitter();
-  private readonly changes = new Emitter<BoardChange>();
-  private readonly reveals = new Emitter<string>();
   readonly onNotice = this.notices.on;
-  readonly onChange = this.changes.on;
-  readonly onReveal = this.reveals.on;
 
-  private pastTree: Tree | null = null;
   private proposal: readonly Operation[] = [];
   private marks = new Map<string, Mark>();
-  private filtered: Map<string | null, readonly string[]> | null = null;
-  /** Nodes made here since the filter was set: they stay in view, whether or not they match. */
-  private readonly spared = new Set<string>();
+  private readonly steps: Steps;
   private readonly nodeDrafts = new Set<NodeDraft>();
   private readonly draftHost: DraftHost;
   private readonly stops: (() => void)[];
@@ -81,12 +51,14 @@ export class BoardSession {
     presentation: Presentation,
     readonly queue: SaveQueue,
   ) {
+    const replica = new Replica(board);
+    const { tree } = replica;
+    super(tree, new ViewState(board.id, board, presentation, (id) => tree.has(id) && !replica.isConfirmed(id)));
     this.id = board.id;
     this.info = signal(info);
-    this.replica = new Replica(board);
+    this.replica = replica;
     this.confirmedRevision = signal(board.revision);
-    const { tree } = this.replica;
-    this.view = new ViewState(this.id, board, presentation, (id) => tree.has(id) && !this.replica.isConfirmed(id));
+    this.steps = new Steps(tree);
     this.draftHost = {
       queue,
       revision: (id) => this.revisionSeen(id),
@@ -96,10 +68,8 @@ export class BoardSession {
     this.stops = [
       queue.onReply(({ entry, reply }) => this.replica.receive(reply, entry.operations)),
       queue.onChange(() => this.refresh()),
-      this.filter.subscribe(() => {
-        this.spared.clear();
-        this.publish(noChange(true));
-      }),
+      queue.onQueued((entry) => entry.kind === "edit" && this.steps.record(entry)),
+      queue.onMiss(() => this.steps.forget()),
     ];
     this.refresh();
   }
@@ -110,45 +80,13 @@ export class BoardSession {
     void this.view.flush();
   }
 
-  // Reading
-
-  get tree(): Tree {
-    return this.pastTree ?? this.replica.tree;
-  }
-
   get revision(): number {
     return this.replica.revision;
-  }
-
-  /** The tree, for a component that should redraw when it changes. */
-  watchedTree(): Tree {
-    void this.version.value;
-    return this.tree;
-  }
-
-  node(id: string): BoardNode | undefined {
-    return this.watchedTree().get(id);
-  }
-
-  shownRoots(): readonly string[] {
-    const focus = this.focus.peek();
-    return focus === null ? this.unfiltered(null) : [focus];
-  }
-
-  shownChildren(id: string): readonly string[] {
-    return this.isCollapsed(id) ? NONE : this.unfiltered(id);
-  }
-
-  matchesFilter(id: string): boolean {
-    const node = this.tree.get(id);
-    return !this.filtered || (node !== undefined && matchesFilter(this.tree, node, this.filter.peek(), today()));
   }
 
   mark(id: string): Mark | undefined {
     return this.pastTree ? undefined : this.marks.get(id);
   }
-
-  // Editing
 
   canEdit(id: string): boolean {
     return !this.readOnly.value && this.tree.has(id) && !this.tree.get(id)?.ghost;
@@ -167,8 +105,7 @@ export class BoardSession {
       return false;
     }
     this.settleDrafts(ids);
-    for (const operation of operations)
-      if (operation.op === "create" && this.filtered) this.spared.add(operation.node.id);
+    for (const operation of operations) if (operation.op === "create") this.filtered?.spare(operation.node.id);
     this.queue.add({ operations, revision: this.revision });
     return true;
   }
@@ -193,7 +130,7 @@ export class BoardSession {
       this.refresh();
     });
     this.nodeDrafts.add(draft);
-    if (this.filtered) this.spared.add(draft.id);
+    this.filtered?.spare(draft.id);
     this.refresh();
     return draft;
   }
@@ -209,94 +146,24 @@ export class BoardSession {
       if (reply.board.revision > this.revision) this.load(reply.board);
       return;
     }
+    const { change } = reply;
+    if (change && change.author === account.peek()?.email && !this.queue.made(change)) this.steps.forget();
     this.queue.acknowledge(reply);
     this.replica.receive(reply);
     this.refresh();
   }
 
   load(board: Board): void {
+    this.steps.forget();
     this.replica.load(board);
     this.refresh();
-  }
-
-  // Selection and what is shown
-
-  select(id: string | null): void {
-    this.selectMany(id === null ? [] : [id]);
-  }
-
-  selectMany(ids: Iterable<string>, cursor?: string | null): void {
-    const list = [...ids];
-    batch(() => {
-      this.selection.value = new Set(list);
-      this.cursor.value = cursor ?? list.at(-1) ?? null;
-    });
-  }
-
-  toggleSelected(id: string): void {
-    const ids = new Set(this.selection.peek());
-    if (!ids.delete(id)) ids.add(id);
-    this.selectMany(ids);
-  }
-
-  /** Undoes whatever hides a node, selects it, and asks the view to scroll to it. */
-  reveal(id: string): void {
-    const node = this.tree.get(id);
-    if (!node) return;
-    const focus = this.focus.peek();
-    if (focus !== null && !this.tree.contains(focus, id)) this.setFocus(null);
-    this.select(id);
-    if (!this.unfiltered(node.parent_id).includes(id) && this.filtered) this.filter.value = {};
-    this.setCollapsed(this.tree.ancestors(id), false);
-    this.reveals.emit(id);
-  }
-
-  setFocus(id: string | null): void {
-    if (id === this.focus.peek() || (id !== null && !this.tree.has(id))) return;
-    batch(() => {
-      this.focus.value = id;
-      if (id !== null) {
-        this.view.setCollapsed(id, false);
-        const inside = [...this.selection.peek()].filter((selected) => this.tree.contains(id, selected));
-        this.selectMany(inside.length ? inside : [id]);
-      }
-      this.publish(noChange(true));
-    });
-  }
-
-  isCollapsed(id: string): boolean {
-    return this.view.collapsed.has(id);
-  }
-
-  setCollapsed(ids: Iterable<string>, collapsed: boolean): void {
-    const change = noChange();
-    for (const id of ids) {
-      if (!this.view.setCollapsed(id, collapsed)) continue;
-      change.nodes.add(id);
-      change.parents.add(id);
-    }
-    this.publish(change);
   }
 
   setProposal(operations: readonly Operation[] | null): void {
     this.proposal = operations ?? [];
     this.refresh();
     const { tree } = this.replica;
-    const tops = this.proposal.map((operation) => (operation.op === "create" ? operation.node.id : operation.id));
-    this.setCollapsed(new Set(tops.flatMap((id) => tree.ancestors(id))), false);
-  }
-
-  showRevision(board: Board | null): void {
-    if (!board && !this.pastTree) return;
-    this.pastTree = board && new Tree(board.nodes);
-    batch(() => {
-      this.previewing.value = board?.revision ?? null;
-      this.publish(noChange(true));
-    });
-  }
-
-  private unfiltered(id: string | null): readonly string[] {
-    return this.filtered ? (this.filtered.get(id) ?? NONE) : this.tree.children(id);
+    this.setCollapsed(new Set(this.proposal.flatMap((operation) => tree.ancestors(targetOf(operation)))), false);
   }
 
   /** An unsent edit hides what others have done to its node since, so that has not been seen. */
@@ -314,10 +181,25 @@ export class BoardSession {
     for (const draft of this.nodeDrafts) if (ids.includes(draft.id)) draft.settle(common.untitled);
   }
 
-  private step(kind: "undo" | "redo"): void {
-    if (!this.mayEdit() || this.queue.stepLocally(kind)) return;
-    if (this.queue.state.peek() === "offline") toast(t.waitsForConnection);
-    this.queue.add({ kind, operations: [], revision: this.revision });
+  private step(kind: StepKind): void {
+    if (!this.mayEdit()) return;
+    const { tree, queue } = this;
+    const step = this.steps.take(kind);
+    if (!step.operations.length && queue.state.peek() === "offline") toast(t.waitsForConnection);
+    const targets = step.operations.map(targetOf);
+    const neighbours = step.operations.flatMap((operation) => {
+      const node = operation.op === "delete" && tree.get(operation.id);
+      if (!node) return [];
+      const siblings = tree.children(node.parent_id);
+      return [siblings[siblings.indexOf(node.id) - 1], node.parent_id];
+    });
+    batch(() => {
+      queue.add({ kind, revision: this.revision, ...step });
+      // The person sees what has changed, and the next key has a node to act on.
+      const cursor = this.cursor.peek();
+      const shown = [...targets, ...neighbours].find((id) => id && tree.has(id));
+      if (shown && !(cursor && targets.includes(cursor))) this.reveal(shown);
+    });
   }
 
   private refresh(): void {
@@ -334,46 +216,5 @@ export class BoardSession {
       this.confirmedRevision.value = this.revision;
       if (!this.pastTree) this.publish(change);
     });
-  }
-
-  private publish(change: BoardChange): void {
-    if (!change.reset && !change.nodes.size && !change.parents.size) return;
-    const { tree } = this;
-    batch(() => {
-      const focus = this.focus.peek();
-      if (focus !== null && !tree.has(focus)) {
-        this.focus.value = null;
-        change.reset = true;
-      }
-      const selected = [...this.selection.peek()].filter((id) => tree.has(id));
-      const cursor = this.cursor.peek();
-      if (selected.length < this.selection.peek().size) {
-        this.selectMany(selected, cursor !== null && tree.has(cursor) ? cursor : null);
-      }
-      this.applyFilter(change);
-      this.version.value = this.version.peek() + 1;
-      this.changes.emit(change);
-    });
-  }
-
-  private applyFilter(change: BoardChange): void {
-    const filter = this.filter.peek();
-    const before = this.filtered;
-    this.filtered = null;
-    if (!conditionCount(filter)) return;
-    const day = today();
-    // What the person is working on does not vanish under their hands when an edit stops it matching.
-    const selection = change.reset ? new Set() : this.selection.peek();
-    const after = prune(
-      this.tree,
-      (node) =>
-        node.ghost || this.spared.has(node.id) || selection.has(node.id) || matchesFilter(this.tree, node, filter, day),
-    );
-    for (const parent of new Set([...(before?.keys() ?? []), ...after.keys()])) {
-      const old = before?.get(parent) ?? NONE;
-      if (sameList(old, after.get(parent) ?? NONE)) after.set(parent, old);
-      else change.parents.add(parent);
-    }
-    this.filtered = after;
   }
 }

@@ -1,5 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
 import { api, ApiError, boardPath, hasCode, json } from "../api/client";
+import { setMember } from "../lib/sets";
 import type { Board, Layout, Point, Presentation, View } from "./types";
 
 const SAVE_DELAY = 600;
@@ -55,9 +56,7 @@ export class ViewState {
 
   /** Says whether that changed anything. */
   setCollapsed(id: string, collapsed: boolean): boolean {
-    if (this.collapsed.has(id) === collapsed) return false;
-    if (collapsed) this.collapsed.add(id);
-    else this.collapsed.delete(id);
+    if (!setMember(this.collapsed, id, collapsed)) return false;
     this.touch(id);
     return true;
   }

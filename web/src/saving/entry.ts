@@ -35,13 +35,17 @@ export interface Entry {
   readonly kind: "edit" | "undo" | "redo";
   /** The revision that the person saw. */
   readonly revision: number;
+  /** For an undo or a redo these are not sent: they are what the page expects of it, if it knows. */
   readonly operations: readonly Operation[];
+  /** The key of the edit that an undo or a redo is meant for. */
+  readonly subject?: string;
   /** The text that a draft started from. */
   readonly base?: string;
   readonly problem?: Problem;
 }
 
-export type Intent = Pick<Entry, "operations" | "revision"> & Partial<Pick<Entry, "kind" | "base" | "clientId">>;
+export type Intent = Pick<Entry, "operations" | "revision"> &
+  Partial<Pick<Entry, "kind" | "subject" | "base" | "clientId">>;
 
 export interface EntryStore {
   put(entry: Entry): void;

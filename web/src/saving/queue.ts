@@ -1,6 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import { ApiError, networkError } from "../api/error";
-import type { SmallReply } from "../board/types";
+import type { Change, SmallReply } from "../board/types";
 import { backoff } from "../lib/backoff";
 import { Emitter } from "../lib/emitter";
 import { newId } from "../lib/id";
@@ -33,14 +33,18 @@ export class SaveQueue {
   readonly typing = signal(false);
   private readonly changes = new Emitter();
   private readonly replies = new Emitter<{ entry: Entry; reply: SmallReply }>();
+  private readonly arrivals = new Emitter<Entry>();
+  private readonly misses = new Emitter();
   readonly onChange = this.changes.on;
   readonly onReply = this.replies.on;
+  /** An entry made here has joined the line. Fires before `onChange`. */
+  readonly onQueued = this.arrivals.on;
+  /** An entry has left the line without changing the board. */
+  readonly onMiss = this.misses.on;
 
   private line: Entry[] = [];
   /** Drafts: stored, but not sent yet. */
   private readonly held = new Map<string, Entry>();
-  /** Edits undone before they were ever sent. */
-  private withdrawn: Entry[] = [];
   private clock = 0;
   private failures = 0;
   private sending = false;
@@ -56,9 +60,7 @@ export class SaveQueue {
   }
 
   add(intent: Intent): void {
-    this.withdrawn = [];
-    this.line.push(this.record(intent));
-    this.changed();
+    this.enqueue(this.record(intent));
   }
 
   /** Stores a draft, in place of its previous text. */
@@ -76,9 +78,7 @@ export class SaveQueue {
     this.held.delete(key);
     const entry = { ...draft, at: this.tick() };
     this.parts.store.put(entry);
-    this.withdrawn = [];
-    this.line.push(entry);
-    this.changed();
+    this.enqueue(entry);
   }
 
   releaseAll(): void {
@@ -122,22 +122,9 @@ export class SaveQueue {
     this.changed();
   }
 
-  /** While offline, undoes or redoes an edit that has never left this tab. Says whether it could. */
-  stepLocally(kind: "undo" | "redo"): boolean {
-    if (kind === "redo") {
-      const entry = this.withdrawn.pop();
-      if (!entry) return false;
-      this.line.push(this.record(entry));
-    } else {
-      const entry = this.line.at(-1);
-      if (!this.failures || this.line.length < 2 || entry?.kind !== "edit" || entry.tab !== this.parts.tab)
-        return false;
-      this.line.pop();
-      this.withdrawn.push(entry);
-      this.parts.store.delete(entry.key);
-    }
-    this.changed();
-    return true;
+  /** Whether a change on the server came through this tab. */
+  made({ client_id }: Change): boolean {
+    return client_id === this.parts.tab;
   }
 
   /** A live event may bring the answer before the request itself does. */
@@ -166,14 +153,35 @@ export class SaveQueue {
     return (this.clock = Math.max(this.clock + 1, Date.now()));
   }
 
-  private record({ operations, revision, base, kind = "edit", clientId }: Intent, place: Partial<Entry> = {}): Entry {
+  private record(
+    { operations, revision, base, subject, kind = "edit", clientId }: Intent,
+    place: Partial<Entry> = {},
+  ): Entry {
     const { tab, store } = this.parts;
     // An edit made on top of adopted ones takes their client ID, or it would clash with them.
     clientId ??= this.line.at(-1)?.clientId ?? tab;
     const identity = { key: newId(), requestId: newId(), boardId: this.boardId, tab, at: this.tick() };
-    const entry = { ...identity, clientId, kind, revision, operations, base, ...place };
+    const entry = { ...identity, clientId, kind, revision, operations, base, subject, ...place };
     store.put(entry);
     return entry;
+  }
+
+  private enqueue(entry: Entry): void {
+    this.line.push(entry);
+    this.arrivals.emit(entry);
+    this.changed();
+  }
+
+  /**
+   * Drops the undos and redos that wait behind an entry which changed nothing: the server would turn them on some other
+   * edit. Says whether they left it undone.
+   */
+  private missed({ key, subject = key }: Entry): boolean {
+    const aimless = this.line.filter((entry) => entry.subject === subject);
+    this.line = this.line.filter((entry) => entry.subject !== subject);
+    for (const entry of aimless) this.parts.store.delete(entry.key);
+    this.misses.emit();
+    return aimless.at(-1)?.kind === "undo";
   }
 
   private changed(): void {
@@ -223,6 +231,7 @@ export class SaveQueue {
     this.line.shift();
     this.failures = 0;
     this.parts.store.delete(entry.key);
+    if (!reply.change) this.missed(entry);
     this.replies.emit({ entry, reply });
     this.changed();
   }
@@ -232,18 +241,23 @@ export class SaveQueue {
     this.failures = 0;
     const { revision, clashes = [] } = error.details as { revision?: number; clashes?: Clash[] };
     const problem = { code: error.code, message: error.message, revision, clashes };
-    const instead = settleQuietly(entry, problem);
-    const cause = this.problems.peek().find((earlier) => buildsOn(entry, earlier));
-    if (cause) {
+    const isEdit = entry.kind === "edit";
+    const instead = isEdit ? settleQuietly(entry, problem) : null;
+    const cause = this.problems.peek().find((earlier) => isEdit && buildsOn(entry, earlier));
+    if (!cause && instead?.operations.length) {
+      this.line.unshift(this.record(instead, { key: entry.key, at: entry.at }));
+      return this.notify();
+    }
+    const undone = this.missed(entry) && isEdit;
+    if (undone || (instead && !cause)) {
+      this.parts.store.delete(entry.key);
+    } else if (cause) {
       // One question for the lot, and the branch keeps its shape.
       const joined = { ...cause, operations: [...cause.operations, ...entry.operations] };
       this.parts.store.put(joined);
       this.parts.store.delete(entry.key);
       this.problems.value = this.problems.peek().map((each) => (each === cause ? joined : each));
-    } else if (instead) {
-      if (instead.operations.length) this.line.unshift(this.record(instead, { key: entry.key, at: entry.at }));
-      else this.parts.store.delete(entry.key);
-    } else if (typedText(entry.operations) || offersChoice(entry, problem)) {
+    } else if (isEdit && (typedText(entry.operations) || offersChoice(entry, problem))) {
       this.setAside(entry, problem);
     } else {
       this.parts.store.delete(entry.key);

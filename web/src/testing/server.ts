@@ -27,6 +27,7 @@ export class ModelServer {
   /** What becomes of the next requests: lost on the way there, lost on the way back, or refused. */
   readonly faults: ("drop request" | "drop reply" | ApiError | null)[] = [];
   down = false;
+  private readonly stacks = { undo: [] as BoardNode[][], redo: [] as BoardNode[][] };
 
   constructor(public nodes: BoardNode[]) {}
 
@@ -41,18 +42,31 @@ export class ModelServer {
     const fault = this.down ? "drop request" : this.faults.shift();
     if (fault === "drop request") throw networkError();
     if (fault instanceof ApiError) throw fault;
-    const reply = this.receipts.get(entry.requestId) ?? this.apply(entry.operations, entry.requestId);
+    const reply = this.receipts.get(entry.requestId) ?? this.carryOut(entry);
     this.receipts.set(entry.requestId, reply);
     if (fault) throw networkError();
     return reply;
   };
 
   apply(operations: readonly Operation[], request_id = ""): SmallReply {
+    return this.become(operations.reduce(applyOne, this.nodes), "edit", request_id);
+  }
+
+  private carryOut({ kind, operations, requestId }: Entry): SmallReply {
     const before = this.nodes;
-    this.nodes = operations.reduce(applyOne, before);
+    const next = kind === "edit" ? operations.reduce(applyOne, before) : this.stacks[kind].pop();
+    if (!next) throw new ApiError(`nothing_to_${kind}`, "Nothing", 409);
+    this.stacks[kind === "undo" ? "redo" : "undo"].push(before);
+    if (kind === "edit") this.stacks.redo = [];
+    return this.become(next, kind, requestId);
+  }
+
+  private become(nodes: BoardNode[], kind: Entry["kind"], request_id: string): SmallReply {
+    const before = this.nodes;
+    this.nodes = nodes;
     const upserted = this.nodes.filter((each) => !before.includes(each));
     const deleted = before.filter(({ id }) => !this.nodes.some((each) => each.id === id)).map(({ id }) => id);
-    const change = { kind: "edit", request_id } as SmallReply["change"];
+    const change = { kind, request_id } as SmallReply["change"];
     this.log.push({ revision: this.log.length + 1, view_revision: 0, change, delta: { upserted, deleted } });
     return this.log.at(-1)!;
   }
