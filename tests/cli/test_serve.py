@@ -1,41 +1,18 @@
-import os
-import random
-import re
 import socket
-import subprocess
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
 
-import httpx
 import psutil
 import pytest
 
-from tests.support.boards_http import MINIMAL, create, edit, listening, new_board, ok, refusal
-from tests.support.command import COMMAND, chattodo
-from tests.support.server import EMAIL, PASSWORD, log_in, new_client, wait_until
+from tests.support.boards_http import MINIMAL, create, listening, new_board, ok, refusal
+from tests.support.command import chattodo, serving
+from tests.support.server import EMAIL, PASSWORD, log_in
 
 
 @pytest.fixture
 def configured(database_url):
     values = {"DATABASE_URL": database_url, "ADMIN_EMAIL": EMAIL, "ADMIN_PASSWORD": PASSWORD}
     return {f"CHATSITE_TODO_{name}": value for name, value in values.items()}
-
-
-@contextmanager
-def serving(*arguments, env=None):
-    """The process, and a client for the address that it printed."""
-    command = [*COMMAND, "serve", "--port", "0", *arguments]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, env=os.environ | (env or {}), **pipes) as process:
-        try:
-            address = re.search(r"http://\S+", process.stdout.readline())
-            assert address, process.stderr.read()
-            with new_client(address[0]) as client:
-                yield process, client
-        finally:
-            process.terminate()
-            process.wait(60)
 
 
 def test_the_first_start_prints_a_link_that_makes_the_account(chatarch_home):
@@ -107,43 +84,3 @@ def test_a_full_disk_refuses_writes_and_loses_nothing(configured):
 
         server.rlimit(psutil.RLIMIT_FSIZE, usual)
         assert ok(client.patch(path, json=request))["board"]["revision"] == 1
-
-
-def test_no_acknowledged_edit_is_lost_or_doubled_when_the_server_is_killed(configured):
-    """CHATTODO_KILL_ROUNDS sets the number of rounds."""
-    chance, acknowledged, unanswered = random.Random(9), [], []
-    path = None
-
-    def send(client, name):
-        options = {"revision": 0, "rebase": True, "request_id": name, "headers": MINIMAL}
-        ok(edit(client, path, create(name), **options))
-        acknowledged.append(name)
-
-    def keep_editing(client, prefix):
-        with suppress(httpx.TransportError):
-            for step in range(10**6):
-                unanswered.append(name := f"{prefix}-{step}")
-                send(client, name)
-                unanswered.remove(name)
-                client.get(f"{path}/history?limit=5")
-
-    rounds = int(os.environ.get("CHATTODO_KILL_ROUNDS", "2"))
-    for number in range(rounds + 1):
-        with serving(env=configured) as (process, client):
-            log_in(client)
-            path = path or new_board(client)
-            while unanswered:
-                send(client, unanswered.pop())
-            board = ok(client.get(path))["board"]
-            assert sorted(node["id"] for node in board["nodes"][1:]) == sorted(acknowledged)
-            assert board["revision"] == len(acknowledged)
-            if number == rounds:
-                break
-            threads = [threading.Thread(target=keep_editing, args=(client, f"r{number}t{n}")) for n in range(4)]
-            for thread in threads:
-                thread.start()
-            enough = len(acknowledged) + chance.randint(5, 60)
-            wait_until(lambda enough=enough: len(acknowledged) >= enough)
-            process.kill()
-            for thread in threads:
-                thread.join()
