@@ -2,7 +2,7 @@ import asyncio
 from datetime import UTC, datetime
 
 import pytest
-from sqlalchemy import true
+from sqlalchemy import text, true
 from sqlalchemy.ext.asyncio import AsyncSession, async_scoped_session
 
 from chattodo.database import orm_crud as crud
@@ -56,7 +56,10 @@ async def test_mistakes_are_named_and_change_nothing(session, people):
         (crud.update(session, Person, {"name": "a"}, {"nope": 1}), "unknown column"),
         (crud.delete(session, Person, {}, conditions=[]), "needs a filter"),
         (crud.delete(session, Person, {"name": 0}), "holds text"),
-        (crud.delete(session, Person, {"score": "1x"}), "holds integers"),
+        (crud.delete(session, Person, {"score": "1x"}), "holds no text"),
+        (crud.delete(session, Person, {"active": "true"}), "holds no text"),
+        (crud.create(session, Person, name="new", score="many"), "score cannot hold text"),
+        (crud.get_or_create(session, Person, name=["x", "y"]), "cannot hold a list"),
         (crud.upsert(session, Person, {"name": "a"}), "either"),
         (crud.upsert(session, Person, {"name": "a"}, conflict_fields=["name"], constraint="one_name"), "either"),
         (crud.upsert(session, Person, {"name": "z", "score": 1}, conflict_fields=["score"]), "not a unique key"),
@@ -203,3 +206,23 @@ async def test_a_session_without_transactions_is_refused(session):
     async with AsyncSession(session.bind.execution_options(isolation_level="AUTOCOMMIT")) as automatic:
         with pytest.raises(DatabaseError, match="AUTOCOMMIT"):
             await crud.create(automatic, Person, name="a")
+
+
+async def test_a_failed_query_does_not_cost_the_caller_its_work(session):
+    broken = {"conditions": [text("no_such_column = 1")]}
+    await crud.create(session, Person, name="flushed")
+    session.add(Person(name="pending"))
+    for helper in crud.get_one, crud.exists, crud.count, crud.list_items, crud.get_or_create, crud.update_or_create:
+        with pytest.raises(DatabaseError, match="no_such_column"):
+            await helper(session, Person, {"name": "x"}, **broken)
+    with pytest.raises(DatabaseError, match="no_such_column"):
+        await crud.async_iterate_safe(session, Person, **broken)
+    await session.commit()
+    assert await crud.count(session, Person, {"name": ["flushed", "pending"]}) == 2
+
+
+async def test_text_with_nul_matches_nothing(session):
+    await crud.upsert(session, Person, {"name": "a"}, conflict_fields="name")
+    assert await crud.get_one(session, Person, {"name": "a\0"}) is None
+    assert await crud.count(session, Person, {"name": ["a\0", "a"]}) == 1
+    assert await crud.count(session, Person, {"note": ["a\0"]}) == 0

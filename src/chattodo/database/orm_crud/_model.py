@@ -5,13 +5,16 @@ from typing import Any, Generic, TypeVar
 
 from sqlalchemy import (
     JSON,
+    Boolean,
     ColumnElement,
     ColumnExpressionArgument,
     Enum,
+    Float,
     Integer,
     Select,
     String,
     and_,
+    false,
     inspect,
     or_,
     select,
@@ -29,6 +32,9 @@ SortKey = str | ColumnExpressionArgument[Any]
 OrderBy = SortKey | Sequence[SortKey]
 Key = tuple[Any, ...]
 
+SEVERAL = (list, tuple, set, frozenset)
+NOT_TEXT = (Integer, Float, Boolean)
+
 
 class Model(Generic[M]):
     def __init__(self, model: type[M]) -> None:
@@ -45,6 +51,11 @@ class Model(Generic[M]):
             (name, column.type.length)
             for name, column in self.columns.items()
             if isinstance(column.type, ExactString | LongText)
+        ]
+        self._not_text = [
+            name
+            for name, column in self.columns.items()
+            if isinstance(column.type, NOT_TEXT) and name not in mapper.validators
         ]
 
     def error(self, message: str) -> DatabaseError:
@@ -65,6 +76,11 @@ class Model(Generic[M]):
                     raise self.error(f"{name} has {len(text)} characters, and may have {length}")
                 if "\0" in text:
                     raise self.error(f"{name} holds a NUL character")
+            elif isinstance(text, SEVERAL) and name not in self.mapper.validators:
+                raise self.error(f"{name} holds text, and cannot hold a {type(text).__name__}")
+        for name in self._not_text:
+            if isinstance(values.get(name), str):
+                raise self.error(f"{name} cannot hold text")
 
     def by_column(self, values: Values) -> dict[str, Any]:
         """The values under their columns' keys, which need not be their attributes' names."""
@@ -76,17 +92,20 @@ class Model(Generic[M]):
 
     def _matches(self, name: str, value: Any) -> ColumnElement[bool]:
         kind = self.column(name).type
-        many = isinstance(value, list | tuple | set | frozenset) and not isinstance(kind, JSON)
+        many = isinstance(value, SEVERAL) and not isinstance(kind, JSON)
         choices = [each for each in (value if many else [value]) if each is not None]
         # To MySQL a word equals 0, so a filter of the wrong type would match rows that it does not name.
         text = isinstance(kind, ExactString | LongText | String) and not isinstance(kind, Enum)
         for each in choices:
-            if isinstance(each, int | float) if text else isinstance(kind, Integer) and isinstance(each, str):
-                raise self.error(f"{name} holds {'text' if text else 'integers'}, and cannot match {each!r}")
+            if isinstance(each, int | float) if text else isinstance(kind, NOT_TEXT) and isinstance(each, str):
+                raise self.error(f"{name} holds {'text' if text else 'no text'}, and cannot match {each!r}")
         attribute: ColumnElement[Any] = getattr(self.model, name)
+        # No row holds NUL, and PostgreSQL refuses even to look for it.
+        possible = [each for each in choices if not (text and isinstance(each, str) and "\0" in each)]
         if not many:
-            return attribute.is_(None) if value is None else attribute == value
-        return attribute.in_(choices) if len(choices) == len(value) else attribute.in_(choices) | attribute.is_(None)
+            return attribute.is_(None) if value is None else attribute == value if possible else false()
+        matches = attribute.in_(possible)
+        return matches if len(choices) == len(value) else matches | attribute.is_(None)
 
     def order(self, session: Session, order_by: OrderBy | None) -> list[Any]:
         """The same order on every engine: NULL is least, and the primary key settles ties."""

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import instance_state
 
 from chattodo.database.orm_crud._model import Conditions, M, Model, OrderBy, Values
-from chattodo.database.orm_crud._session import AnySession, run
+from chattodo.database.orm_crud._session import AnySession, run, run_query
 
 
 async def get_one(
@@ -19,7 +19,7 @@ async def get_one(
 ) -> M | None:
     """The matching object, or None. Several matches are an error."""
     table = Model(model)
-    return await run(session, model, partial(table.one, where=table.where(filters, conditions)))
+    return await run_query(session, model, partial(table.one, where=table.where(filters, conditions)))
 
 
 async def exists(
@@ -27,7 +27,7 @@ async def exists(
 ) -> bool:
     table = Model(model)
     query = select(*table.key).where(*table.where(filters, conditions)).limit(1)
-    return await run(session, model, lambda sync: sync.execute(query).first() is not None)
+    return await run_query(session, model, lambda sync: sync.execute(query).first() is not None)
 
 
 async def count(
@@ -35,7 +35,7 @@ async def count(
 ) -> int:
     where = Model(model).where(filters, conditions)
     query = select(func.count()).select_from(model).where(*where)
-    return await run(session, model, lambda sync: sync.execute(query).scalar_one())
+    return await run_query(session, model, lambda sync: sync.execute(query).scalar_one())
 
 
 async def list_items(
@@ -53,7 +53,7 @@ async def list_items(
     if offset < 0 or (limit is not None and limit < 0):
         raise table.error("offset and limit cannot be negative")
     query = select(model).where(*table.where(filters, conditions)).offset(offset or None).limit(limit)
-    return await run(
+    return await run_query(
         session, model, lambda sync: list(sync.scalars(query.order_by(*table.order(sync, order_by))).unique().all())
     )
 
@@ -91,7 +91,7 @@ async def async_iterate_safe(
             keys.seek(0)
             return batches
 
-        for _ in range(await run(session, model, list_keys)):
+        for _ in range(await run_query(session, model, list_keys)):
             for item in await run(session, model, partial(table.load, keys=pickle.load(keys), where=where)):
                 state = instance_state(item)
                 if state.was_deleted:

@@ -27,6 +27,29 @@ async def run(session: AnySession, model: type[Any], work: Callable[[Session], T
         raise DatabaseError(f"{model.__name__}: {describe(error)}") from error
 
 
+async def run_query(session: AnySession, model: type[Any], work: Callable[[Session], T]) -> T:
+    """`run` for work that only reads.
+
+    On PostgreSQL a failed query spoils the transaction, and the caller's commit then discards its work without a word.
+    """
+
+    def guarded(sync: Session) -> T:
+        connection = connection_for(sync, model)
+        if connection.dialect.name != "postgresql" or _commits_each_statement(connection):
+            return work(sync)
+        if sync.autoflush:  # The caller's pending rows must not be rolled back with the query.
+            sync.flush()
+        with connection.begin_nested():
+            return work(sync)
+
+    return await run(session, model, guarded)
+
+
+def _commits_each_statement(connection: Connection) -> bool:
+    pooled: Any = connection.connection
+    return connection.dialect.detect_autocommit_setting(pooled.dbapi_connection)
+
+
 def connection_for(session: Session, model: type[Any]) -> Connection:
     return session.connection(bind_arguments={"mapper": model})
 
@@ -38,7 +61,7 @@ def savepoint(session: Session, model: type[Any]) -> Iterator[Connection]:
     pooled: Any = connection.connection
     sqlite = connection.dialect.name == "sqlite"
     if not (sqlite and pooled.driver_connection.in_transaction):
-        if connection.dialect.detect_autocommit_setting(pooled.dbapi_connection):
+        if _commits_each_statement(connection):
             raise DatabaseError(f"{model.__name__}: writes need a transaction, but the session is in AUTOCOMMIT mode")
         if sqlite:  # Its driver sends no BEGIN before a savepoint, whose release would then commit.
             connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from chattodo.database.failures import mysql_code
 from chattodo.database.orm_crud._model import Conditions, M, Model, Values
-from chattodo.database.orm_crud._session import AnySession, connection_for, one_creator, run, savepoint
+from chattodo.database.orm_crud._session import AnySession, connection_for, one_creator, run, run_query, savepoint
 from chattodo.database.types import is_mysql
 from chattodo.database.upsert import MYSQL_OTHER_KEY, updatable, upsert_statement
 
@@ -43,12 +43,10 @@ async def get_or_create(
     table = Model(model)
     table.check(defaults or {})
     where = table.where(filters, conditions)
-
-    def work(sync: Session) -> tuple[M, bool]:
-        found = table.one(sync, where)
-        return _create_or_lock(sync, table, filters, defaults or {}, where) if found is None else (found, False)
-
-    return await run(session, model, work)
+    found = await run_query(session, model, lambda sync: table.one(sync, where))
+    if found is not None:
+        return found, False
+    return await run(session, model, lambda sync: _create_or_lock(sync, table, filters, defaults or {}, where))
 
 
 async def update_or_create(
@@ -186,6 +184,8 @@ async def upsert(
 def _conflict_columns(
     table: Model[M], target: Table, conflict_fields: Sequence[str] | None, constraint: str | None
 ) -> list[str]:
+    if isinstance(conflict_fields, str):
+        conflict_fields = [conflict_fields]
     if bool(conflict_fields) == bool(constraint):
         raise table.error("upsert needs either conflict_fields or constraint")
     keys: list[PrimaryKeyConstraint | UniqueConstraint | Index] = [
