@@ -1,17 +1,11 @@
-import re
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from sqlalchemy import make_url, text
 
 from chattodo.board import BoardStore
 from chattodo.database.toml_store import load_toml_dict_sync
-
-
-def examples(page, language):
-    source = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"```{language}\n(.*?)```", source, re.S)
+from tests.support.docs import examples
 
 
 async def test_the_kits_examples_run(session, tmp_path):

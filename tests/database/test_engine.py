@@ -338,6 +338,7 @@ def test_a_path_that_is_no_database_is_named_and_left_alone(tmp_path):
     letter.write_text("Dear all,\n" * 100)
     assert refusal(opened, letter).message == f"Cannot use the database {letter}: file is not a database"
     assert str(letter) in refusal(opened, letter / "boards" / "x").message
+    assert "is a file, not a folder" in refusal(opened, letter / "boards.sqlite3").message
     assert "is a folder" in refusal(opened, tmp_path).message
     assert letter.read_text() == "Dear all,\n" * 100
 

@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 import schemathesis
@@ -9,6 +8,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
 from tests.support.boards_http import board_id, create, edit, new_board, ok
+from tests.support.docs import examples
 from tests.support.server import EMAIL
 
 # Streams never end; logging out would turn the rest into 401s; a model's address must not come from a generator.
@@ -84,9 +84,8 @@ def test_generated_requests_get_no_500_and_no_reply_outside_the_schema(server, c
 
 
 def test_the_manual_s_script_runs(server, monkeypatch, capsys):
-    manual = (Path(__file__).parents[2] / "docs/http.md").read_text(encoding="utf-8")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setenv("CHATTODO_URL", server.url)
     monkeypatch.setenv("CHATTODO_TOKEN", server.workspace.tokens.create(EMAIL, "write")["secret"])
-    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
+    exec(examples("http.md", "python")[0], {})
     assert capsys.readouterr().out == "1\n"

@@ -244,7 +244,24 @@ def test_a_damaged_board_is_named_and_nothing_changes(folder, url):
     assert not contents(url)["chattodo_boards"]
 
 
-def test_a_backup_of_an_old_folder_holds_its_boards_and_a_restore_into_one_is_refused(folder, tmp_path):
-    assert "Backed up 5 boards" in chattodo("backup", tmp_path / "file", env=env_for(folder, "")).stderr
-    other = write_folder(tmp_path / "other")
-    assert "holds boards of ChatTodo 0.1" in chattodo("restore", tmp_path / "file", env=env_for(other, "")).stderr
+def test_a_backup_of_an_old_folder_holds_its_data_and_leaves_it_to_0_1(folder, url, tmp_path):
+    before = {file.name: file.read_bytes() for file in folder.iterdir()}
+    assert "Backed up 5 boards" in chattodo("backup", tmp_path / "file", env=env_for(folder, url)).stderr
+    assert {file.name: file.read_bytes() for file in folder.iterdir()} == before
+
+    assert chattodo("restore", tmp_path / "file", env=env_for(tmp_path / "new", "")).returncode == 0
+    with opened(tmp_path / "new", None) as workspace:
+        chatted = BOARDS["With a chat"]["board"]
+        assert workspace.boards.get(chatted["id"], OWNER) == chatted
+        assert workspace.boards.presentation(chatted["id"], OWNER) == CHAT["presentation"]
+
+
+def test_a_backup_names_the_old_files_that_it_leaves_out(folder, store, tmp_path):
+    said = chattodo("backup", tmp_path / "file", env=env_for(folder, "")).stderr
+    assert f"{folder / 'web.sqlite3'} is left out" in said
+    assert "Backed up 5 boards" in said
+
+
+def test_a_restore_into_an_old_folder_is_refused(folder, tmp_path):
+    chattodo("backup", tmp_path / "file", env=env_for(folder, ""))
+    assert "holds boards of ChatTodo 0.1" in chattodo("restore", tmp_path / "file", env=env_for(folder, "")).stderr

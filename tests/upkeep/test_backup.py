@@ -1,5 +1,7 @@
+import errno
 import gzip
 import json
+import os
 import random
 import tracemalloc
 from contextlib import closing, nullcontext
@@ -145,6 +147,36 @@ def test_a_database_without_a_workspace_gives_no_empty_backup(database_url, tmp_
     with pytest.raises(BoardError, match="holds no workspace"):
         backed_up(database_url, tmp_path / "file")
     assert not (tmp_path / "file").exists()
+
+
+@pytest.mark.parametrize("command", [("backup", "file"), ("db", "check")])
+def test_commands_that_only_read_create_no_database(tmp_path, command):
+    result = chattodo(*command, env={"CHATSITE_TODO_DATA_DIR": str(tmp_path)}, cwd=tmp_path)
+    assert result.returncode == 1
+    assert str(tmp_path / "boards.sqlite3") in result.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_full_disk_names_the_backup_and_keeps_the_earlier_one(source, file, monkeypatch):
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = file.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BoardError) as refused:
+        backed_up(source, file, overwrite=True)
+    assert refused.value.message == f"Cannot write {file}: No space left on device"
+    assert file.read_bytes() == before
+    assert list(file.parent.glob("*.partial")) == []
+
+
+def test_an_unpacked_or_piped_backup_is_refused_with_the_cure(file, tmp_path):
+    (tmp_path / "unpacked").write_bytes(gzip.decompress(file.read_bytes()))
+    with pytest.raises(BoardError, match="pack it again with gzip"):
+        restored(tmp_path / "new.sqlite3", tmp_path / "unpacked")
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(BoardError, match="save it as a file"):
+        restored(tmp_path / "new.sqlite3", tmp_path / "pipe")
 
 
 def test_a_kill_during_a_backup_leaves_the_earlier_file_whole(filled_url, file):

@@ -14,7 +14,7 @@ from typing_extensions import TypedDict
 
 from chattodo.assistant import failures
 from chattodo.assistant.presets import PRESETS, Preset
-from chattodo.database.engine import make_private_folder
+from chattodo.database.files import make_private_folder
 from chattodo.database.toml_store import TomlStoreError, load_toml_dict_sync, write_toml_dict_file_async
 from chattodo.errors import BoardError
 from chattodo.settings import Settings, origin_of, variable_of

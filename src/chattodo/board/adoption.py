@@ -56,7 +56,7 @@ def adopt_boards(database: Database, source: Database | None = None, spelling: C
             return
         copy = keep_copy(source.path, ORIGINALS)
         with nullcontext(old) if source is database else exclusive(database) as new, reading_copy(copy) as original:
-            notes = list(_adopt_all(new, original, spelling))
+            notes = copy_boards(new, original, spelling)
         for name in _OLD_TABLES:
             old.connection.exec_driver_sql(f"DROP TABLE {name}")
     for note in (*notes, f"ChatTodo 0.1's boards are kept, as they were, in {copy}"):
@@ -86,25 +86,29 @@ def naming_damage(subject: str) -> Iterator[None]:
         raise BoardError("adoption_failed", message, 503) from error
 
 
-def _adopt_all(transaction: Transaction, original: sqlite3.Connection, spelling: Callable[[str], str]) -> Iterator[str]:
+def copy_boards(
+    transaction: Transaction, original: sqlite3.Connection, spelling: Callable[[str], str] = str
+) -> list[str]:
+    """Returns what a person should be told of it."""
     known = set(transaction.execute(union(select(boards.c.id), select(deletions.c.id))).scalars())
-    owners = []
+    owners, notes = [], []
     with naming_damage("The database"):
         for row in original.execute("SELECT * FROM boards"):
             name = f"board {quoted(row['title'])} ({row['id']})"
             if row["id"] in known:
-                yield f"The {name} was adopted before, and stays as it is here"
+                notes.append(f"The {name} was adopted before, and stays as it is here")
                 continue
             owners.append(spelling(repair_text(row["owner"])))
             with naming_damage(f"The {name}"):
                 repaired = _adopt(transaction, OldBoard(original, row), owners[-1])
             if repaired:
-                yield (
+                notes.append(
                     f"Repaired {' and '.join(repaired)} of the {name}: NUL becomes \ufffd, an invisible title "
                     f'"{UNTITLED}", and siblings with too large an order are numbered again in the same sequence'
                 )
     if owners:
-        yield f"Adopted {len(owners):,} of ChatTodo 0.1's boards, owned by {', '.join(sorted(set(owners)))}"
+        notes.append(f"Adopted {len(owners):,} of ChatTodo 0.1's boards, owned by {', '.join(sorted(set(owners)))}")
+    return notes
 
 
 def _adopt(transaction: Transaction, board: OldBoard, owner: str) -> list[str]:

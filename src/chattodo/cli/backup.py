@@ -24,16 +24,11 @@ def backup(
     profile: Profile = None,
 ) -> None:
     """Copy the whole database to one file, while the server runs."""
-    from chattodo.upkeep import start
     from chattodo.upkeep.backup import back_up
-    from chattodo.upkeep.old_folder import awaits_adoption
 
     settings = read_settings(profile)
-    with open_database(settings) as database:
-        if awaits_adoption(settings.data_dir):
-            start(database, settings)
-        with _progress_bar("Backing up") as progress:
-            header = back_up(database, file, overwrite=overwrite, progress=progress)
+    with open_database(settings) as database, _progress_bar("Backing up") as progress:
+        header = back_up(database, file, folder=settings.data_dir, overwrite=overwrite, progress=progress)
     say(f"Backed up {_contents(header)} to {file}.")
 
 

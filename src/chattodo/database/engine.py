@@ -14,6 +14,7 @@ from sqlalchemy import Connection, exc
 
 from chattodo.database.drivers import BEGIN, LOCK_WAIT_SECONDS, POOL_SIZE, make_engine
 from chattodo.database.failures import describe, is_deadlock, is_disk_full, is_outage
+from chattodo.database.files import make_private_folder
 from chattodo.database.transaction import Transaction
 from chattodo.database.urls import Location, place, sync_url
 from chattodo.errors import BoardError, invalid
@@ -22,11 +23,6 @@ T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 DEADLOCK_RETRIES = 5
-
-
-def make_private_folder(folder: Path) -> None:
-    for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
-        missing.mkdir(mode=0o700, exist_ok=True)
 
 
 def unavailable(reason: str) -> BoardError:
@@ -55,10 +51,17 @@ class Database:
         if self.path:
             try:
                 make_private_folder(self.path.parent)
+                if not self.path.parent.is_dir():
+                    raise self._cannot_use(f"{self.path.parent} is a file, not a folder")
                 if self.path.is_dir():
                     raise invalid(f"{self.path} is a folder: name a file in it, such as boards.sqlite3")
             except OSError as error:
                 raise self._cannot_use(error.strerror or str(error)) from error
+
+    @property
+    def is_missing(self) -> bool:
+        """Whether it is a file that the first transaction would create."""
+        return self.path is not None and not self.path.exists()
 
     def close(self) -> None:
         self.engine.dispose()

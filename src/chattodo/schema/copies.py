@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from chattodo.database.engine import make_private_folder
+from chattodo.database.files import make_private_folder, sync_folder
 from chattodo.errors import BoardError
 
 
@@ -18,18 +18,30 @@ def keep_copy(source: Path, label: str) -> Path:
     folder = source.parent / "backups" / label
     make_private_folder(folder)
     partial = folder / f"{source.name}.partial"
-    leftovers = [partial.with_name(partial.name + suffix) for suffix in ("", "-journal", "-wal", "-shm")]
     try:
-        for leftover in leftovers:
-            leftover.unlink(missing_ok=True)
-        partial.touch(mode=0o600)
-        with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(partial)) as copy:
-            original.backup(copy)
+        remove_database(partial)
+        copy_database(source, partial)
         numbered = (folder / f"{source.stem}-{number}{source.suffix}" for number in itertools.count(2))
         names = itertools.chain([folder / source.name], numbered)
-        return partial.replace(next(name for name in names if not name.exists() or filecmp.cmp(name, partial, False)))
-    except sqlite3.Error as error:
-        message = f"{source} could not be copied to {folder}, so it was left as it is: {error}"
-        raise BoardError("storage_unavailable", message, 503) from error
+        kept = partial.replace(next(name for name in names if not name.exists() or filecmp.cmp(name, partial, False)))
+        for each in (folder, folder.parent, source.parent):
+            sync_folder(each)
+        return kept
     finally:
-        partial.unlink(missing_ok=True)
+        remove_database(partial)
+
+
+def copy_database(source: Path, target: Path) -> Path:
+    target.touch(mode=0o600)
+    try:
+        with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(target)) as copy:
+            original.backup(copy)
+    except sqlite3.Error as error:
+        message = f"{source} could not be copied to {target.parent}, so it was left as it is: {error}"
+        raise BoardError("storage_unavailable", message, 503) from error
+    return target
+
+
+def remove_database(file: Path) -> None:
+    for suffix in ("", "-journal", "-wal", "-shm"):
+        file.with_name(file.name + suffix).unlink(missing_ok=True)

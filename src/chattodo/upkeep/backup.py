@@ -1,6 +1,8 @@
 """One consistent copy of a workspace's database, taken while it is in use."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, Table, func, inspect, select
@@ -13,6 +15,7 @@ from chattodo.errors import BoardError, invalid
 from chattodo.schema import stamp
 from chattodo.upkeep.backup_file import Header, Progress, Section, writing
 from chattodo.upkeep.carried import plugin_tables, workspace_tables
+from chattodo.upkeep.old_folder import BOARDS, awaiting_adoption, is_only_old, trial_adoption
 from chattodo.upkeep.plugin import plugin_revision, plugin_scripts
 
 logger = logging.getLogger(__name__)
@@ -21,14 +24,19 @@ logger = logging.getLogger(__name__)
 _ROWS_AT_ONCE = 200
 
 
-def back_up(database: Database, path: Path, *, overwrite: bool = False, progress: Progress | None = None) -> Header:
-    """Copies the database as it is. It is not migrated first, so this is safe to run before an upgrade."""
+def back_up(
+    database: Database,
+    path: Path,
+    *,
+    folder: Path | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Header:
+    """Copies the database as it is, so this is safe to run before an upgrade. `folder` may hold 0.1's data."""
     _check_destination(database, path, overwrite)
-    with database.read() as transaction:
+    with _source(database, folder) as source, source.read() as transaction:
         connection = transaction.connection
-        revision = stamp.read_stamp(connection)
-        if revision is None:
-            raise BoardError("no_workspace", f"The database {place(database.url)} holds no workspace to back up")
+        revision = stamp.read_stamp(connection) or ""
         stamp.refuse_unfinished(revision)
         plugin = plugin_revision(connection, plugin_scripts())
         tables = workspace_tables(revision) + plugin_tables(plugin)
@@ -49,6 +57,25 @@ def back_up(database: Database, path: Path, *, overwrite: bool = False, progress
                         if progress:
                             progress(len(rows), header.rows)
     return header
+
+
+@contextmanager
+def _source(database: Database, folder: Path | None) -> Iterator[Database]:
+    """The workspace; or if there is none yet, what adoption would make of 0.1's folder, which may still be in use."""
+    has_workspace = False
+    if not (database.is_missing or (database.path and is_only_old(database.path))):
+        with database.read() as transaction:
+            has_workspace = stamp.read_stamp(transaction.connection) is not None
+    old_files = awaiting_adoption(folder) if folder else []
+    if has_workspace:
+        for file in old_files:
+            logger.warning("ChatTodo 0.1's data in %s is left out until `chattodo db upgrade` adopts it", file)
+        yield database
+    elif folder and folder / BOARDS in old_files:
+        with trial_adoption(folder) as adopted:
+            yield adopted
+    else:
+        raise BoardError("no_workspace", f"The database {place(database.url)} holds no workspace to back up")
 
 
 def _check_destination(database: Database, path: Path, overwrite: bool) -> None:

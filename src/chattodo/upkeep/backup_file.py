@@ -4,8 +4,6 @@ gzip's checksum reveals damage, and the header's row counts reveal a file that e
 """
 
 import gzip
-import os
-import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +14,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
+from chattodo.database.files import drafting
 from chattodo.errors import BoardError
 
 # Called with the rows done since the last call, and the number in all.
@@ -23,6 +22,7 @@ Progress = Callable[[int, int], object]
 
 _MAX_HEADER_BYTES = 1 << 20
 _SQLITE_MAGIC = b"SQLite format 3"
+_UNPACKED = b'{"format":"chattodo-backup-'
 
 
 class Section(BaseModel):
@@ -50,23 +50,19 @@ class Header(BaseModel):
 @contextmanager
 def writing(path: Path, header: Header) -> Iterator[Callable[[Sequence[Any]], object]]:
     """Gives a function that writes one row. `path` appears only once it is whole, and only its owner may read it."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=".partial")
-    partial = Path(name)
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            with gzip.GzipFile(filename="", mode="wb", compresslevel=3, fileobj=file) as stream:
-                stream.write(to_json(header) + b"\n")
-                yield lambda row: stream.write(to_json(tuple(row)) + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        with drafting(path) as file, gzip.GzipFile(filename="", mode="wb", compresslevel=3, fileobj=file) as stream:
+            stream.write(to_json(header) + b"\n")
+            yield lambda row: stream.write(to_json(tuple(row)) + b"\n")
+    except OSError as error:
+        raise BoardError("backup_failed", f"Cannot write {path}: {error.strerror or error}", 503) from error
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[tuple[Header, Iterator[tuple[Section, bytes]]]]:
     """Gives the header, and each row as JSON. The file has proved whole only once the last row is past."""
+    if path.is_fifo() or path.is_char_device():
+        raise BoardError("bad_backup", f"{path} can be read only once, and a backup is read twice: save it as a file")
     with gzip.open(path) as stream:
         try:
             header = Header.model_validate_json(stream.readline(_MAX_HEADER_BYTES))
@@ -97,7 +93,10 @@ def damaged(path: Path) -> BoardError:
 
 def _not_a_backup(path: Path) -> BoardError:
     with path.open("rb") as file:
-        if file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC:
-            cure = "to use it, put it in the data folder as boards.sqlite3"
-            return BoardError("bad_backup", f"{path} is an SQLite database, not a backup: {cure}")
+        start = file.read(100)
+    if start.startswith(_SQLITE_MAGIC):
+        cure = "to use it, put it in the data folder as boards.sqlite3"
+        return BoardError("bad_backup", f"{path} is an SQLite database, not a backup: {cure}")
+    if start.startswith(_UNPACKED):
+        return BoardError("bad_backup", f"{path} is a backup that has been unpacked: pack it again with gzip")
     return BoardError("bad_backup", f"{path} is not a file that `chattodo backup` wrote, or its start is damaged")

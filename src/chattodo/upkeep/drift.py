@@ -14,6 +14,10 @@ from chattodo.schema import metadata, stamp
 
 def check(database: Database) -> None:
     """Refuses a database that is behind, ahead or drifted, and names the command that cures it."""
+    if database.is_missing:
+        raise BoardError(
+            "schema_mismatch", f"The database {database.path} does not exist: run `chattodo db upgrade`", 503
+        )
     with database.read() as transaction:
         revision = stamp.read_stamp(transaction.connection)
         if revision != stamp.head():

@@ -2,20 +2,24 @@
 
 import logging
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 
 from chattodo.accounts.users import fold
-from chattodo.board.adoption import IS_OLD, ORIGINALS, adopt_boards, naming_damage, reading_copy
+from chattodo.board.adoption import IS_OLD, ORIGINALS, adopt_boards, copy_boards, naming_damage, reading_copy
 from chattodo.database.drivers import LOCK_WAIT_SECONDS
 from chattodo.database.engine import Database
 from chattodo.database.transaction import Transaction
 from chattodo.errors import BoardError
 from chattodo.schema.accounts import users
-from chattodo.schema.copies import keep_copy
+from chattodo.schema.copies import copy_database, keep_copy, remove_database
 from chattodo.schema.locking import exclusive
+from chattodo.schema.prepare import prepare
+from chattodo.schema.stamp import version
 from chattodo.upkeep.old_web import adopt_web, has_boards_here
 
 logger = logging.getLogger(__name__)
@@ -28,8 +32,30 @@ _RECOGNISERS = {
 }
 
 
-def awaits_adoption(folder: Path) -> bool:
-    return any(_is_old(folder / name) for name in _RECOGNISERS)
+def awaiting_adoption(folder: Path) -> list[Path]:
+    return [folder / name for name in (BOARDS, WEB) if _is_old(folder / name)]
+
+
+def is_only_old(file: Path) -> bool:
+    """Whether it holds 0.1's boards and no workspace. Opening it as a `Database` would change its journal mode."""
+    return _answers(file, f"{IS_OLD} AND NOT EXISTS (SELECT 1 FROM sqlite_master WHERE name = '{version.name}')")
+
+
+@contextmanager
+def trial_adoption(folder: Path) -> Iterator[Database]:
+    """A throwaway workspace that holds the folder's data. 0.1's files are only read."""
+    with TemporaryDirectory(prefix="trial-", dir=folder) as scratch, closing(Database(Path(scratch, BOARDS))) as trial:
+        prepare(trial)
+        copies = {
+            file.name: copy_database(file, Path(scratch, f"old-{file.name}")) for file in awaiting_adoption(folder)
+        }
+        with trial.write() as transaction:
+            with reading_copy(copies[BOARDS]) as original:
+                copy_boards(transaction, original)
+            if WEB in copies:
+                with naming_damage(f"The file {WEB}"), reading_copy(copies[WEB]) as original:
+                    adopt_web(transaction, original)
+        yield trial
 
 
 def adopt_folder(database: Database, folder: Path) -> None:
@@ -46,8 +72,7 @@ def adopt_folder(database: Database, folder: Path) -> None:
             copies = _adopt_rest(transaction, folder)
         with exclusive(database):
             for name, copy in copies.items():
-                for suffix in ("", "-wal", "-shm", "-journal"):
-                    (folder / f"{name}{suffix}").unlink(missing_ok=True)
+                remove_database(folder / name)
                 logger.warning("ChatTodo 0.1's %s is kept, as it was, in %s", name, copy)
 
 
@@ -72,11 +97,15 @@ def _open(file: Path) -> sqlite3.Connection:
 
 
 def _is_old(file: Path) -> bool:
+    return _answers(file, _RECOGNISERS[file.name])
+
+
+def _answers(file: Path, question: str) -> bool:
     if not file.is_file():
         return False
     try:
         with closing(_open(file)) as connection:
-            return bool(connection.execute(_RECOGNISERS[file.name]).fetchone()[0])
+            return bool(connection.execute(question).fetchone()[0])
     except sqlite3.Error as error:
         message = f"{file} cannot be read ({error}): repair it, or move it away to start without it"
         raise BoardError("adoption_failed", message, 503) from error

@@ -15,6 +15,7 @@ from chattodo.accounts.users import fold
 from chattodo.board.adoption import holds_old_boards
 from chattodo.database.batches import by_size
 from chattodo.database.engine import Database
+from chattodo.database.failures import describe
 from chattodo.database.types import UtcDateTime
 from chattodo.errors import BoardError
 from chattodo.schema import metadata, stamp
@@ -125,7 +126,7 @@ def _load(connection: Connection, path: Path, tables: dict[str, Table], progress
                 try:
                     connection.execute(target.insert(), batch)
                 except DBAPIError as error:
-                    message = f"The database refused a row of {target.name}, so nothing was restored: {error.orig}"
+                    message = f"The database refused a row of {target.name}, so nothing was restored: {describe(error)}"
                     raise BoardError("restore_failed", message, 503) from error
                 if progress:
                     progress(len(batch), header.rows)

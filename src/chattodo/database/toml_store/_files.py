@@ -2,12 +2,12 @@
 
 import os
 import shutil
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from chattodo.database.errors import DatabaseError
+from chattodo.database.files import drafting
 
 
 class TomlStoreError(DatabaseError):
@@ -35,39 +35,29 @@ def read(path: Path) -> str | None:
 
 
 def replace(path: Path, text: str) -> None:
-    with _draft(path, text) as (draft, target):
-        with suppress(FileNotFoundError):
-            shutil.copymode(target, draft)
-        draft.replace(target)
+    _write(path, text, _take_the_place)
 
 
 def create(path: Path, text: str) -> None:
+    _write(path, text, _take_a_free_place)
+
+
+def _write(path: Path, text: str, publish: Callable[[Path, Path], None]) -> None:
+    path.resolve().parent.mkdir(parents=True, exist_ok=True)
+    with drafting(path, publish) as file:
+        file.write(text.encode())
+
+
+def _take_the_place(draft: Path, target: Path) -> None:
+    with suppress(FileNotFoundError):
+        shutil.copymode(target, draft)
+    draft.replace(target)
+
+
+def _take_a_free_place(draft: Path, target: Path) -> None:
     # Unlike a rename, a link fails if the name is taken; unlike an exclusive open, it never shows half a file.
-    with _draft(path, text) as (draft, target):
-        try:
-            target.hardlink_to(draft)
-        except FileExistsError:
-            if not target.is_file():
-                raise
-
-
-@contextmanager
-def _draft(path: Path, text: str) -> Iterator[tuple[Path, Path]]:
-    """A private file with `text` safely on disk, beside the file that `path` leads to."""
-    target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=".", suffix=".tmp")
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(descriptor)
-        yield Path(name), target
-    finally:
-        Path(name).unlink(missing_ok=True)
-    if os.name != "nt":  # Windows cannot open a folder.
-        folder = os.open(target.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        target.hardlink_to(draft)
+    except FileExistsError:
+        if not target.is_file():
+            raise
