@@ -256,10 +256,22 @@ def test_a_backup_of_an_old_folder_holds_its_data_and_leaves_it_to_0_1(folder, u
         assert workspace.boards.presentation(chatted["id"], OWNER) == CHAT["presentation"]
 
 
-def test_a_backup_names_the_old_files_that_it_leaves_out(folder, store, tmp_path):
-    said = chattodo("backup", tmp_path / "file", env=env_for(folder, "")).stderr
-    assert f"{folder / 'web.sqlite3'} is left out" in said
-    assert "Backed up 5 boards" in said
+def test_a_backup_holds_the_old_data_that_a_workspace_has_yet_to_adopt(folder, store, tmp_path):
+    """A Python caller has adopted only the boards. The kept original holds the workspace's tables too, still empty."""
+    store.create(OWNER, "Newer")
+    returned = folder / "backups" / "0.1"
+    assert "Backed up 5 boards" in chattodo("backup", tmp_path / "kept", env=env_for(returned, "")).stderr
+    assert "Backed up 6 boards" in chattodo("backup", tmp_path / "file", env=env_for(folder, "")).stderr
+    chattodo("restore", tmp_path / "file", env=env_for(tmp_path / "new", ""))
+    with opened(tmp_path / "new", None) as workspace:
+        assert workspace.boards.presentation(CHAT["board_id"], OWNER) == CHAT["presentation"]
+
+
+@pytest.mark.engines("postgresql", "mysql", "mariadb")
+def test_a_backup_of_a_server_names_the_old_files_that_it_leaves_out(folder, database_url, tmp_path):
+    chattodo("db", "upgrade", env=env_for(tmp_path / "empty", database_url))
+    said = chattodo("backup", tmp_path / "file", env=env_for(folder, database_url)).stderr
+    assert f"{folder / 'boards.sqlite3'} is left out" in said
 
 
 def test_a_restore_into_an_old_folder_is_refused(folder, tmp_path):

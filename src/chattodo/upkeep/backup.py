@@ -1,8 +1,7 @@
 """One consistent copy of a workspace's database, taken while it is in use."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from sqlalchemy import Connection, Table, func, inspect, select
@@ -15,7 +14,7 @@ from chattodo.errors import BoardError, invalid
 from chattodo.schema import stamp
 from chattodo.upkeep.backup_file import Header, Progress, Section, writing
 from chattodo.upkeep.carried import plugin_tables, workspace_tables
-from chattodo.upkeep.old_folder import BOARDS, awaiting_adoption, is_only_old, trial_adoption
+from chattodo.upkeep.old_folder import BOARDS, awaiting_adoption, trial_adoption
 from chattodo.upkeep.plugin import plugin_revision, plugin_scripts
 
 logger = logging.getLogger(__name__)
@@ -59,23 +58,25 @@ def back_up(
     return header
 
 
-@contextmanager
-def _source(database: Database, folder: Path | None) -> Iterator[Database]:
-    """The workspace; or if there is none yet, what adoption would make of 0.1's folder, which may still be in use."""
-    has_workspace = False
-    if not (database.is_missing or (database.path and is_only_old(database.path))):
-        with database.read() as transaction:
-            has_workspace = stamp.read_stamp(transaction.connection) is not None
+def _source(database: Database, folder: Path | None) -> AbstractContextManager[Database]:
+    """The workspace, with what adoption would add to it from a folder that 0.1 may still be using."""
     old_files = awaiting_adoption(folder) if folder else []
-    if has_workspace:
+    if folder and old_files and database.path and not database.is_missing:
+        return trial_adoption(folder, database.path)
+    if _holds_workspace(database):
         for file in old_files:
             logger.warning("ChatTodo 0.1's data in %s is left out until `chattodo db upgrade` adopts it", file)
-        yield database
-    elif folder and folder / BOARDS in old_files:
-        with trial_adoption(folder) as adopted:
-            yield adopted
-    else:
-        raise BoardError("no_workspace", f"The database {place(database.url)} holds no workspace to back up")
+        return nullcontext(database)
+    if folder and folder / BOARDS in old_files:
+        return trial_adoption(folder, None)
+    raise BoardError("no_workspace", f"The database {place(database.url)} holds no workspace to back up")
+
+
+def _holds_workspace(database: Database) -> bool:
+    if database.is_missing:
+        return False
+    with database.read() as transaction:
+        return stamp.read_stamp(transaction.connection) is not None
 
 
 def _check_destination(database: Database, path: Path, overwrite: bool) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +19,6 @@ from chattodo.schema.accounts import users
 from chattodo.schema.copies import copy_database, keep_copy, remove_database
 from chattodo.schema.locking import exclusive
 from chattodo.schema.prepare import prepare
-from chattodo.schema.stamp import version
 from chattodo.upkeep.old_web import adopt_web, has_boards_here
 
 logger = logging.getLogger(__name__)
@@ -36,36 +35,38 @@ def awaiting_adoption(folder: Path) -> list[Path]:
     return [folder / name for name in (BOARDS, WEB) if _is_old(folder / name)]
 
 
-def is_only_old(file: Path) -> bool:
-    """Whether it holds 0.1's boards and no workspace. Opening it as a `Database` would change its journal mode."""
-    return _answers(file, f"{IS_OLD} AND NOT EXISTS (SELECT 1 FROM sqlite_master WHERE name = '{version.name}')")
-
-
 @contextmanager
-def trial_adoption(folder: Path) -> Iterator[Database]:
-    """A throwaway workspace that holds the folder's data. 0.1's files are only read."""
-    with TemporaryDirectory(prefix="trial-", dir=folder) as scratch, closing(Database(Path(scratch, BOARDS))) as trial:
-        prepare(trial)
-        copies = {
-            file.name: copy_database(file, Path(scratch, f"old-{file.name}")) for file in awaiting_adoption(folder)
-        }
-        with trial.write() as transaction:
-            with reading_copy(copies[BOARDS]) as original:
-                copy_boards(transaction, original)
-            if WEB in copies:
-                with naming_damage(f"The file {WEB}"), reading_copy(copies[WEB]) as original:
-                    adopt_web(transaction, original)
-        yield trial
+def trial_adoption(folder: Path, start: Path | None) -> Iterator[Database]:
+    """A throwaway copy of the SQLite file `start`, or an empty database, with the folder adopted."""
+    with TemporaryDirectory(prefix="trial-", dir=folder) as scratch:
+        copies = {file.name: copy_database(file, Path(scratch, file.name)) for file in awaiting_adoption(folder)}
+        if start:
+            copy_database(start, Path(scratch, "trial"))
+        with closing(Database(Path(scratch, "trial"))) as trial:
+            prepare(trial)
+            with trial.write() as transaction:
+                if BOARDS in copies:
+                    with reading_copy(copies[BOARDS]) as original:
+                        copy_boards(transaction, original, _spelling(trial))
+                if WEB in copies:
+                    with naming_damage(f"The file {WEB}"), reading_copy(copies[WEB]) as original:
+                        adopt_web(transaction, original)
+            yield trial
+
+
+def _spelling(database: Database) -> Callable[[str], str]:
+    """How the accounts here spell each of 0.1's owners."""
+    with database.read() as transaction:
+        spellings = {row.folded: row.email for row in transaction.execute(select(users.c.folded, users.c.email))}
+    return lambda owner: spellings.get(fold(owner), owner)
 
 
 def adopt_folder(database: Database, folder: Path) -> None:
     """Each file is adopted and then put away, in steps that are safe to repeat."""
     adopt_boards(database)
     if _is_old(folder / BOARDS):
-        with database.read() as transaction:
-            spellings = {row.folded: row.email for row in transaction.execute(select(users.c.folded, users.c.email))}
         with closing(Database(folder / BOARDS)) as source:
-            adopt_boards(database, source, lambda owner: spellings.get(fold(owner), owner))
+            adopt_boards(database, source, _spelling(database))
     # Files are touched only under the lock: a racing worker may be putting them away.
     if (folder / WEB).exists() or (folder / AUTH).exists():
         with exclusive(database) as transaction:
@@ -97,15 +98,11 @@ def _open(file: Path) -> sqlite3.Connection:
 
 
 def _is_old(file: Path) -> bool:
-    return _answers(file, _RECOGNISERS[file.name])
-
-
-def _answers(file: Path, question: str) -> bool:
     if not file.is_file():
         return False
     try:
         with closing(_open(file)) as connection:
-            return bool(connection.execute(question).fetchone()[0])
+            return bool(connection.execute(_RECOGNISERS[file.name]).fetchone()[0])
     except sqlite3.Error as error:
         message = f"{file} cannot be read ({error}): repair it, or move it away to start without it"
         raise BoardError("adoption_failed", message, 503) from error
