@@ -2,6 +2,7 @@
 
 import socket
 from contextlib import suppress
+from datetime import datetime, timedelta
 
 import psutil
 import pytest
@@ -251,6 +252,25 @@ def test_a_clash_shows_both_texts_and_waits_for_a_choice(page, server, board, ch
     expect_saved(page)
     expect(topic(page, kept)).to_be_visible()
     assert stored(server, board)["ship"]["title"] == kept
+
+
+@pytest.mark.parametrize("trouble", ["clash", "expired login"])
+def test_a_question_does_not_take_the_keys_of_someone_who_is_typing(page, server, board, trouble):
+    start_retitling(page, "Ship", "Mine")
+    if trouble == "clash":
+        edit_elsewhere(server, board, "ship", title="Theirs")
+    else:
+        page.context.clear_cookies()
+    page.clock.install()
+    page.clock.pause_at(datetime.now() + timedelta(seconds=60))
+    page.keyboard.press("Enter")
+    expect_save_state(page, "attention" if trouble == "clash" else "offline")
+    for title in ("Pack it up", "Post it off"):
+        page.keyboard.press("Tab")
+        page.keyboard.type(f"{title}\n")
+        expect(topic(page, title)).to_be_visible()
+    page.clock.resume()
+    expect(page.get_by_role("dialog")).to_be_visible()
 
 
 def test_text_typed_under_a_deleted_node_is_offered_back(page, server, board):

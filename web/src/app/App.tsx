@@ -14,6 +14,7 @@ import { pages } from "../screen/parts";
 import { Button, EmptyState, Spinner, useLoad } from "../ui";
 import { Toasts } from "../ui/Toasts";
 import "./app.css";
+import { lull } from "./lull";
 import { Page } from "./Page";
 import { boardInUrl, navigate, url } from "./router";
 import { t } from "./strings";
@@ -46,6 +47,11 @@ function Screen({ outbox }: { outbox: Outbox }) {
   );
 }
 
+function Questions({ outbox }: { outbox: Outbox }) {
+  if (!lull.value) return null;
+  return loginExpired.value ? <LoginAgain /> : <Problems outbox={outbox} />;
+}
+
 function Private() {
   const { data, error, reload } = useLoad(async () => {
     await Promise.all([login.peek() ?? refreshLogin(), loadAccount()]);
@@ -60,7 +66,7 @@ function Private() {
     return (
       <>
         <Screen outbox={data} />
-        {loginExpired.value ? <LoginAgain /> : <Problems outbox={data} />}
+        <Questions outbox={data} />
       </>
     );
   }
