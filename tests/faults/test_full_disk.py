@@ -14,14 +14,12 @@ def room_for(pages, database):
     with database.read() as transaction:
         limit = transaction.connection.exec_driver_sql("PRAGMA page_count").scalar() + pages
 
-    def confine(connection, _record):
-        connection.execute(f"PRAGMA max_page_count={limit}")
+    @event.listens_for(database.engine, "checkout")
+    def confine(connection, *_rest):
+        connection.execute(f"PRAGMA max_page_count={limit}").fetchall()
 
-    event.listen(database.engine, "connect", confine)
-    database.engine.pool.dispose()
     yield
-    event.remove(database.engine, "connect", confine)
-    database.engine.pool.dispose()
+    limit = 1 << 30
 
 
 @pytest.mark.engines("sqlite")
