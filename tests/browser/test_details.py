@@ -148,3 +148,19 @@ def test_the_keyboard_goes_into_the_note_and_back_to_the_map(page, server, board
     expect(topic(page, "Ship")).to_have_attribute("data-status", "completed")
     expect_saved(page)
     assert stored(server, board)["ship"]["body"] == "By sea"
+
+
+@pytest.mark.parametrize("already_open", [False, True])
+@pytest.mark.parametrize(("key", "body"), [("Alt+n", "my words"), ("Alt+a", "")])
+def test_words_typed_right_after_a_panel_s_key_never_replace_a_title(page, server, board, key, body, already_open):
+    open_board(page, board)
+    page.route("**/assets/*", lambda route: None)
+    if already_open:
+        topic(page, "Build").click()
+        page.keyboard.press(key)
+    topic(page, "Ship").click()
+    page.keyboard.press(key)
+    page.keyboard.type("my words", delay=50)
+    topic(page, "Design").click()
+    expect_saved(page)
+    assert [stored(server, board)["ship"][field] for field in ("title", "body")] == ["Ship", body]

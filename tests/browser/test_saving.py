@@ -284,6 +284,17 @@ def test_text_typed_under_a_deleted_node_is_offered_back(page, server, board):
     assert children(server, board, None) == ["Launch", "Precious"]
 
 
+def test_text_typed_under_a_node_that_a_waiting_undo_removes_is_offered_back(page, server, board):
+    add_child(page, "Build", "Doomed")
+    expect_saved(page)
+    open_board(page, board).context.set_offline(True)
+    page.keyboard.press("ControlOrMeta+z")
+    add_child(page, "Doomed", "Precious")
+    page.context.set_offline(False)
+    expect(page.get_by_role("group", name="Your text")).to_have_text("Precious")
+    expect(page.get_by_role("dialog")).not_to_contain_text("Operations")
+
+
 def test_deleting_a_branch_does_not_take_unseen_work_with_it(page, server, board):
     block_edits(page, board)
     topic(page, "Design").click()

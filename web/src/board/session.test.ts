@@ -197,6 +197,20 @@ test("undoing an edit that the server then refuses leaves the edit before it alo
   expect([session.tree.get("ship")?.title, session.queue.state.value]).toEqual(["Keep me", "saved"]);
 });
 
+test("an edit that waits for its content is unsaved, and undo takes back that one and no other", async () => {
+  const { session, server } = setUp();
+  session.edit([{ op: "update", id: "ship", fields: { title: "Keep me" } }]);
+  await session.settled();
+  const pasting = session.editWith(Promise.resolve("Pasted"), (title) => {
+    session.edit([{ op: "create", node: { id: "pasted", title }, last: true }]);
+  });
+  expect(session.queue.state.value).toBe("saving");
+  session.undo();
+  await pasting;
+  await session.settled();
+  expect([server.log.length, session.queue.state.value]).toEqual([1, "saved"]);
+});
+
 test("revealing a node undoes the fold, the focus and the filter that hide it", () => {
   const { session } = setUp();
   session.setCollapsed(["design"], true);

@@ -41,6 +41,8 @@ export class BoardSession extends Display {
   private proposal: readonly Operation[] = [];
   private marks = new Map<string, Mark>();
   private readonly steps: Steps;
+  /** Edits that wait for their content, and that nothing has come after. Undo calls off the last. */
+  private awaited: { undone: boolean }[] = [];
   private readonly nodeDrafts = new Set<NodeDraft>();
   private readonly draftHost: DraftHost;
   private readonly stops: (() => void)[];
@@ -68,7 +70,10 @@ export class BoardSession extends Display {
     this.stops = [
       queue.onReply(({ entry, reply }) => this.replica.receive(reply, entry.operations)),
       queue.onChange(() => this.refresh()),
-      queue.onQueued((entry) => entry.kind === "edit" && this.steps.record(entry)),
+      queue.onQueued((entry) => {
+        this.awaited = [];
+        if (entry.kind === "edit") this.steps.record(entry);
+      }),
       queue.onMiss(() => this.steps.forget()),
     ];
     this.refresh();
@@ -110,8 +115,23 @@ export class BoardSession extends Display {
     return true;
   }
 
+  /** Makes an edit once its content has arrived. It counts as unsaved meanwhile, and can already be undone. */
+  async editWith<T>(content: Promise<T>, make: (content: T) => void): Promise<void> {
+    const [edit, done] = [{ undone: false }, this.queue.expect()];
+    this.awaited.push(edit);
+    try {
+      const arrived = await content;
+      if (!edit.undone) make(arrived);
+    } finally {
+      this.awaited = this.awaited.filter((each) => each !== edit);
+      done();
+    }
+  }
+
   undo(): void {
-    this.step("undo");
+    const awaited = this.awaited.pop();
+    if (awaited) awaited.undone = true;
+    else this.step("undo");
   }
 
   redo(): void {

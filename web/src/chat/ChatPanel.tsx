@@ -7,6 +7,7 @@ import type { BoardSession } from "../board/session";
 import { isTouch } from "../editing/editor";
 import { common } from "../i18n/common";
 import { errorText } from "../i18n/errors";
+import { focusPanel } from "../screen/stage";
 import { Button, EmptyState, Notice, Spinner, toast } from "../ui";
 import { usePatientLoad } from "../ui/usePatientLoad";
 import "./chat.css";
@@ -94,6 +95,11 @@ export function ChatPanel({ session }: { session: BoardSession }) {
     if (!isTouch.peek()) input.current?.focus();
     return () => session.setProposal(null);
   }, []);
+  // With no model the message box goes, and what is being typed must not fall through to a node's title.
+  useLayoutEffect(
+    () => void (configured === false && document.activeElement === document.body && focusPanel()),
+    [configured],
+  );
   // An edit may have made a proposal stale.
   useEffect(() => {
     const timer = setTimeout(() => waiting.peek().length && loadWaiting(session), POLL);

@@ -83,15 +83,14 @@ export async function paste(editor: Editor, pasted: string): Promise<void> {
   if (copied?.text === text) return insert(editor, copied.nodes, parent, place);
 
   const selection = session.selection.peek();
-  try {
-    const { nodes, warnings } = await api.post<{ nodes: BoardNode[]; warnings: string[] }>("/api/parse", { text });
+  const parsing = api.post<{ nodes: BoardNode[]; warnings: string[] }>("/api/parse", { text });
+  const pasting = session.editWith(parsing, ({ nodes, warnings }) => {
     if (parent !== null && !session.tree.has(parent)) return void toast(t.pasteTargetGone, { kind: "error" });
     // The person may have gone on working while the text was read.
     insert(editor, nodes, parent, place, session.selection.peek() === selection);
     for (const warning of warnings) toast(warningText(warning));
-  } catch (error) {
-    toastError(error);
-  }
+  });
+  await pasting.catch(toastError);
 }
 
 /** For menus, where no paste event brings the text. */

@@ -68,7 +68,9 @@ function Card({
         {session.search.matches.value.has(id) ? <mark>{node.title}</mark> : node.title}
       </span>
       <span class="kanban-facts">
-        <span class="truncate">{tree.get(node.parent_id ?? "")?.title}</span>
+        <span class="kanban-parent">
+          <span class="truncate">{tree.get(node.parent_id ?? "")?.title}</span>
+        </span>
         {badgesOf(node, tree, mark).map((badge) => (
           <BadgeView key={badge.kind} badge={badge} />
         ))}

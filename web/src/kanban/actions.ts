@@ -3,10 +3,9 @@ import type { BoardSession } from "../board/session";
 import { MAX_TITLE, type Point, type Status, STATUSES } from "../board/types";
 import { deleteNodes, setStatus, toggleDone } from "../editing/actions";
 import { chordOf } from "../editing/chords";
-import { isTouch } from "../editing/editor";
 import { common, statusLabel } from "../i18n/common";
 import { newId } from "../lib/id";
-import { focusPanel } from "../screen/stage";
+import { enterPanel } from "../screen/panel";
 import { t as screen } from "../screen/strings";
 import { askText, openMenu } from "../ui";
 import type { Columns } from "./columns";
@@ -22,8 +21,7 @@ export function cardsWith(session: BoardSession, id: string): string[] {
 
 export function openDetails(session: BoardSession, id: string): void {
   session.select(id);
-  session.panel.value = "details";
-  if (!isTouch.peek()) setTimeout(focusPanel);
+  enterPanel(session, "details");
 }
 
 export function openCardMenu(session: BoardSession, id: string, at: Point): void {

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { Copy } from "lucide-preact";
 import { ApiError } from "../api/error";
 import { openSession } from "../board/open";
+import { Patch } from "../board/patch";
 import type { Status } from "../board/types";
 import { common, statusLabel } from "../i18n/common";
 import { errorText } from "../i18n/errors";
@@ -30,6 +31,12 @@ interface Props {
 function titleOf(boardId: string, id: string): string {
   const session = openSession.value;
   return (session?.id === boardId && session.tree.get(id)?.title) || t.aNode;
+}
+
+/** The server names a clash only with others' changes, and a node may also have gone by the person's own undo. */
+function hasLostItsPlace({ boardId, operations }: Entry): boolean {
+  const session = openSession.value;
+  return session?.id === boardId && !new Patch(session.replica.tree).apply(operations);
 }
 
 function describe(boardId: string, field: string, value: unknown): string {
@@ -95,7 +102,7 @@ function ClashDialog({ queue, entry, problem, onClose }: Props) {
 
 function RefusalDialog({ queue, entry, problem, onClose }: Props) {
   const text = typedText(entry.operations);
-  const gone = problem.clashes.some((clash) => !clash.exists);
+  const gone = problem.clashes.some((clash) => !clash.exists) || hasLostItsPlace(entry);
   const writable = problem.code !== "not_found" && problem.code !== "forbidden";
   return (
     <Dialog wide title={t.refusedTitle} onClose={onClose}>

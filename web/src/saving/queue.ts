@@ -45,6 +45,7 @@ export class SaveQueue {
   private line: Entry[] = [];
   /** Drafts: stored, but not sent yet. */
   private readonly held = new Map<string, Entry>();
+  private expected = 0;
   private clock = 0;
   private failures = 0;
   private sending = false;
@@ -61,6 +62,13 @@ export class SaveQueue {
 
   add(intent: Intent): void {
     this.enqueue(this.record(intent));
+  }
+
+  /** Counts an edit as unsaved while it is still being worked out. Returns the function that ends that. */
+  expect(): () => void {
+    const count = (change: number) => ((this.expected += change), this.updateState());
+    count(1);
+    return () => count(-1);
   }
 
   /** Stores a draft, in place of its previous text. */
@@ -200,7 +208,7 @@ export class SaveQueue {
     if (!this.line.length) this.failures = 0;
     this.typing.value = this.held.size > 0;
     if (this.problems.peek().length) this.state.value = "attention";
-    else if (this.line.length) this.state.value = this.failures ? "offline" : "saving";
+    else if (this.line.length || this.expected) this.state.value = this.failures ? "offline" : "saving";
     else this.state.value = this.held.size ? "editing" : "saved";
   }
 

@@ -1,9 +1,11 @@
 import type { ComponentType } from "preact";
 import type { BoardSession, Panel } from "../board/session";
 import type { Mode } from "../board/types";
+import { ChatPanel } from "../chat/ChatPanel";
 import { watchProposals } from "../chat/proposals";
 import { EditingLayer } from "../editing/EditingLayer";
 import { MapView } from "../map/MapView";
+import { DetailsPanel } from "../notes/DetailsPanel";
 import { OutlineView } from "../outline/OutlineView";
 import { lazy } from "../ui";
 
@@ -19,8 +21,9 @@ export const views: Record<Mode, Part> = {
 export const layers: Part[] = [EditingLayer];
 
 export const panels: Record<Panel, Part> = {
-  details: lazy(() => import("../notes/DetailsPanel").then((m) => m.DetailsPanel)),
-  chat: lazy(() => import("../chat/ChatPanel").then((m) => m.ChatPanel)),
+  // Keys open these two, and what is typed next must land in them, not in the selected node's title.
+  details: DetailsPanel,
+  chat: ChatPanel,
   history: lazy(() => import("../history/HistoryPanel").then((m) => m.HistoryPanel)),
   sharing: lazy(() => import("../sharing/SharingPanel").then((m) => m.SharingPanel)),
 };

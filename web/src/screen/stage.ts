@@ -5,9 +5,10 @@ export function focusStage(): void {
   target?.focus({ preventScroll: true });
 }
 
-/** Takes the keyboard to where the open panel is typed in, or to the button that leads there. */
+/** Takes the keyboard to where the open panel is typed in, or to the button that leads there, or to the panel. */
 export function focusPanel(): void {
-  document.querySelector<HTMLElement>(".side-panel [data-start]")?.focus();
+  const panel = document.querySelector<HTMLElement>(".side-panel");
+  (panel?.querySelector<HTMLElement>("[data-start]") ?? panel)?.focus();
 }
 
 /** The node that an element of the map or the outline belongs to. */
