@@ -26,6 +26,8 @@ const ZOOM_STEP = 1.25;
 const LEGIBLE = { whole: 0.55, part: 0.85 };
 /** How near a node a drop counts as being at it. */
 const DROP_REACH = 72;
+/** Each placed root is checked against all the others, so a whole crowd is not placed at once. */
+const MOST_PLACED_AT_ONCE = 50;
 
 export class MapScene extends Scene {
   readonly camera: Camera;
@@ -92,6 +94,7 @@ export class MapScene extends Scene {
     const [target] = others;
     if (near[0] && near[0] !== target && first.depth && distance(point, near[0].rect) === 0) return null;
     if (target) return this.dropNear(target, point, ids);
+    if (ids.length > MOST_PLACED_AT_ONCE) return null;
     const rises = ids.some((id) => session.tree.get(id)?.parent_id !== null);
     if (session.focus.peek() !== null || (rises && (near.length || session.readOnly.peek()))) return null;
     const marker = rectAt({ x: point.x - grip.x, y: point.y - grip.y }, first.box.size);
