@@ -6,6 +6,7 @@ import { STATUSES } from "../board/types";
 import { common, statusLabel } from "../i18n/common";
 import { copyText } from "../lib/clipboard";
 import type { Direction } from "../map/layout/geometry";
+import { enterPanel } from "../screen/panel";
 import { toast, toastError } from "../ui";
 import * as actions from "./actions";
 import { copySelection, duplicate, pasteFromClipboard } from "./clipboard";
@@ -110,7 +111,7 @@ export const COMMANDS: readonly Command[] = [
   { id: "root", group: "Add", label: () => t.addRoot, icon: icons.SquarePlus, keys: ["Alt+Enter"], when: (e) => writable(e) && drawn(e), run: (e) => e.add(e.session.focus.peek(), { last: true }) },
   { id: "edit", group: "Add", label: () => t.edit, icon: icons.Pencil, keys: ["F2"], when: shapeable, run: (e) => e.edit(cursor(e)!) },
   { id: "cancel", group: "Add", label: () => t.cancel, keys: ["Escape"], scope: "typing", keyOnly: true, when: typing, run: escape },
-  { id: "details", group: "Add", label: () => t.details, icon: icons.NotebookPen, keys: ["Alt+N"], scope: "board", when: selected, run: (e) => (e.session.panel.value = "details") },
+  { id: "details", group: "Add", label: () => t.details, icon: icons.NotebookPen, keys: ["Alt+N"], scope: "board", when: selected, run: (e) => enterPanel(e.session, "details") },
   { id: "duplicate", group: "Add", label: () => t.duplicate, icon: icons.CopyPlus, keys: ["Mod+D"], when: editable, run: duplicate },
   { id: "delete", group: "Add", label: () => common.delete, icon: icons.Trash2, keys: ["Delete", "Backspace"], when: editable, run: (e) => actions.deleteNodes(e.session, selection(e)) },
 
@@ -157,7 +158,7 @@ export const COMMANDS: readonly Command[] = [
   { id: "png", group: "Board", label: () => t.exportBranch("PNG"), icon: icons.Image, when: real, run: exportBranch("png") },
   { id: "print", group: "Board", label: () => t.printBranch, icon: icons.Printer, when: real, run: exportBranch("print") },
 
-  { id: "assistant", group: "Assistant", label: () => t.assistant, icon: icons.Sparkles, keys: ["Alt+A"], scope: "board", run: (e) => (e.session.panel.value = "chat") },
+  { id: "assistant", group: "Assistant", label: () => t.assistant, icon: icons.Sparkles, keys: ["Alt+A"], scope: "board", run: (e) => enterPanel(e.session, "chat") },
   { id: "breakDown", group: "Assistant", label: () => t.breakDown, icon: icons.Sparkles, when: editable, run: ask("break_down") },
   { id: "findGaps", group: "Assistant", label: () => t.findGaps, icon: icons.Sparkles, when: real, run: ask("find_gaps") },
   { id: "summarise", group: "Assistant", label: () => t.summarise, icon: icons.Sparkles, when: real, run: ask("summarise") },
