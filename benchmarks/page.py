@@ -73,7 +73,8 @@ class Board:
             context.add_init_script(f"({WATCH_OPENING})({json.dumps(OUR_NODE if self.ours else PEER_NODE)})")
             page = context.new_page()
             page.goto(f"{url}/boards/{self.id}" if self.ours else url, wait_until="commit")
-            page.wait_for_selector(OUR_NODE if self.ours else PEER_NODE, state="attached", timeout=120_000)
+            # Waiting for a selector would run Playwright's own large script in the page that is being timed.
+            page.evaluate("window.opened")
             yield page
 
     def opening_ms(self) -> float:

@@ -24,8 +24,8 @@ const NEARBY = 16_384;
 /** A board this small is drawn whole, so that screen readers can browse all of it. */
 const SMALL_BOARD = 100;
 const OVERSCAN = 160;
-/** Screen pixels kept around a node that is brought into view. The toolbar floats at the bottom. */
-const MARGIN = { side: 24, bottom: 84 };
+/** Screen pixels kept around a node that is brought into view. Bars of buttons float at the top and bottom. */
+const MARGIN = { side: 24, top: 64, bottom: 84 };
 
 /** What the map and the outline share: a layout that follows the board, and the part of it that is in view. */
 export abstract class Scene {
@@ -232,10 +232,10 @@ export abstract class Scene {
 
   private bringIntoView(rect: Rect): void {
     const viewport = this.viewport();
-    const [side, bottom] = [MARGIN.side / this.scale, MARGIN.bottom / this.scale];
+    const [side, top, bottom] = [MARGIN.side / this.scale, MARGIN.top / this.scale, MARGIN.bottom / this.scale];
     const needed = (before: number, after: number) => (before < 0 ? before : Math.min(before, Math.max(0, after)));
     const x = needed(rect.left - side - viewport.left, rect.right + side - viewport.right);
-    const y = needed(rect.top - side - viewport.top, rect.bottom + bottom - viewport.bottom);
+    const y = needed(rect.top - top - viewport.top, rect.bottom + bottom - viewport.bottom);
     // After a long jump the node goes to the middle, where its surroundings show too.
     const far = Math.abs(x) * this.scale > this.size.width / 2 || Math.abs(y) * this.scale > this.size.height / 2;
     const [from, to] = [geometry.centre(viewport), geometry.centre(rect)];

@@ -129,6 +129,11 @@ export class MapScene extends Scene {
   protected goHome(): void {
     const bounds = this.engine.bounds() ?? rectAt({ x: 0, y: 0 }, { width: 120, height: 46 });
     const whole = Math.min(1, this.camera.fitting(bounds));
+    // A lone root leaves room on the side where its branches will grow.
+    if (this.session.tree.size <= 1 && this.session.view.layout.peek() !== "mindMap") {
+      if (SCHEMES[this.session.view.layout.peek()].root.out === "right") bounds.right += this.size.width / 2;
+      else bounds.bottom += this.size.height / 2;
+    }
     this.camera.frame(bounds, this.spot(), whole >= LEGIBLE.whole ? whole : LEGIBLE.part);
   }
 
