@@ -164,3 +164,13 @@ def test_words_typed_right_after_a_panel_s_key_never_replace_a_title(page, serve
     topic(page, "Design").click()
     expect_saved(page)
     assert [stored(server, board)["ship"][field] for field in ("title", "body")] == ["Ship", body]
+
+
+def test_typing_at_a_note_s_preview_continues_the_note(page, server, board):
+    edit_elsewhere(server, board, "ship", body="Pack\n")
+    topic(open_board(page, board), "Ship").click()
+    page.keyboard.press("Alt+n")
+    page.keyboard.type("and post")
+    wait_until(lambda: stored(server, board)["ship"]["body"] != "Pack\n")
+    expect_saved(page)
+    assert stored(server, board)["ship"]["body"] == "Pack\nand post"

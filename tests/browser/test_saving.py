@@ -2,7 +2,7 @@
 
 import socket
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import psutil
 import pytest
@@ -262,7 +262,7 @@ def test_a_question_does_not_take_the_keys_of_someone_who_is_typing(page, server
     else:
         page.context.clear_cookies()
     page.clock.install()
-    page.clock.pause_at(datetime.now() + timedelta(seconds=60))
+    page.clock.pause_at(datetime.now(UTC) + timedelta(seconds=60))
     page.keyboard.press("Enter")
     expect_save_state(page, "attention" if trouble == "clash" else "offline")
     for title in ("Pack it up", "Post it off"):

@@ -61,12 +61,17 @@ export function NoteEditor({ session, node }: { session: BoardSession; node: Boa
     setWriting(write);
   }
 
+  /** A letter typed at the preview opens the editor in time to land in it. */
+  function onKeyDown({ key, ctrlKey, metaKey, altKey }: KeyboardEvent) {
+    if (editable && !writing && !ctrlKey && !metaKey && !altKey && /^[\p{L}\p{N}]$/u.test(key)) choose(true);
+  }
+
   function onPreviewClick({ target }: MouseEvent) {
     if (editable && !(target as Element).closest("a") && !getSelection()?.toString()) choose(true);
   }
 
   return (
-    <section ref={ref} class="note">
+    <section ref={ref} class="note" onKeyDown={onKeyDown}>
       <div class="row">
         <h3 class="grow">{t.note}</h3>
         {editable && (
