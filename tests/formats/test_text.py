@@ -5,10 +5,15 @@ from tests.formats.samples import field, node, notes, read, refusal, tree
 
 
 @pytest.mark.parametrize("indent", ["\t", " ", "  ", "    ", "\u3000", "\xa0\xa0"])
-@pytest.mark.parametrize("bullet", ["", "- ", "* ", "• ", "1. "])
+@pytest.mark.parametrize("bullet", ["", "- ", "* ", "• ", "1. ", "1、", "（2）", "3）", "④ "])
 def test_any_indent_and_bullet(indent, bullet):
     lines = [indent * level + bullet + title for level, title in [(1, "a"), (2, "b"), (4, "c"), (3, "d"), (1, "e")]]
     assert tree(read("a.txt", "\n \n".join(lines))) == ["a", ".b", "..c", "..d", "e"]
+
+
+def test_chinese_numbers_need_no_space_unless_they_belong_to_the_title():
+    assert tree(read("a.txt", "1.买菜\n2．做饭\n1、2月计划\n1.5倍速")) == ["买菜", "做饭", "1、2月计划", "1.5倍速"]
+    assert tree(read("a.md", "# 周末\n1、买菜\n- （1）做饭")) == ["周末", ".买菜", ".（1）做饭"]
 
 
 def test_boxes_and_tags():

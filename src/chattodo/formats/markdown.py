@@ -181,7 +181,7 @@ class _Reader:
 
     def _item(self, indent: int, rest: str) -> None:
         start = 0
-        while (bullet := BULLET.match(rest, start)) and not (start and bullet[0][0].isdigit()):
+        while (bullet := BULLET.match(rest, start)) and not (start and any(map(str.isdigit, bullet[0]))):
             self.owner = topic = self.items.add(self.outline, indent + start, under=self.section)
             start = bullet.end()
             self.margins[topic] = indent + start

@@ -5,7 +5,11 @@ import re
 from chattodo.board.shapes import Node, Status
 from chattodo.formats.outline import Topic
 
-BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])(?:[ \t\xa0\u3000]+|$)|[•◦▪▫‣●○■]\s*|[·–]\s+")
+# Chinese lists put no space after a number. Before another number, as in "1、2月", it is part of the text.
+BULLET = re.compile(
+    r"(?:[-*+]|\d{1,3}[.)])(?:[ \t\xa0\u3000]+|$)|[•◦▪▫‣●○■]\s*|[·–]\s+"
+    r"|(?:\d{1,3}[、．](?!\d)|（?\d{1,3}）|[①-⑳])\s*|\d{1,3}[.)](?=[\u4e00-\u9fff])"
+)
 RULE = re.compile(r"([-*_])(?:[ \t]*+\1){2,}+\s*")
 BOXES: dict[Status, str] = {"pending": "[ ]", "in_progress": "[/]", "completed": "[x]", "cancelled": "[-]"}
 _STATUSES: dict[str, Status] = {
