@@ -1,12 +1,12 @@
 """Turns what people type into commands and the names of nodes."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from chattodo.accounts.codes import CHAT_CODE_ALPHABET, CHAT_CODE_LENGTH
+from chattodo.board.naming import plain
 
 # Each command's other names. The first is the one that Chinese help shows.
 ALIASES = {
@@ -103,11 +103,6 @@ def _opening(starts: frozenset[str]) -> re.Pattern[str]:
 
 def _narrow(text: str) -> str:
     return text.translate(_NARROW)
-
-
-def plain(text: str) -> str:
-    """A keyword, whatever its case and width."""
-    return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
 def means_nothing(text: str) -> bool:

@@ -177,3 +177,8 @@ def test_names_match_an_id_then_a_whole_title_then_a_part():
 @pytest.mark.parametrize("text", ["", "\u200b", "a\0b\ud800", "x" * 500, " " * 300 + "x"])
 def test_a_repaired_title_is_valid(text):
     assert validate_nodes([node("a", title=repair_title(text, "Untitled")[0])])
+
+
+def test_a_name_matches_whatever_its_width_and_spacing():
+    nodes = [{"id": "a", "title": "Ｑ３\u3000plan（draft）"}, {"id": "b", "title": "Q3  plan"}]
+    assert [find(nodes, name)["id"] for name in ("q3 plan(draft)", "ｑ3\xa0PLAN ")] == ["a", "b"]

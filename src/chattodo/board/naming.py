@@ -1,5 +1,6 @@
 """Finds a board or a node from what a person typed."""
 
+import unicodedata
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -11,15 +12,18 @@ Named = TypeVar("Named", bound=BoardInfo | Node)
 SHOWN_CANDIDATES = 10
 
 
+def plain(text: str) -> str:
+    """Text, whatever its case, width and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
 def find(items: Iterable[Named], name: str, noun: str = "node") -> Named:
-    """The item with this ID, else this whole title, else this part of a title, whatever its case."""
-    items = list(items)
-    wanted = name.strip().casefold()
-    matches = (
-        [item for item in items if item["id"] == name]
-        or [item for item in items if item["title"].strip().casefold() == wanted]
-        or [item for item in items if wanted and wanted in item["title"].casefold()]
-    )
+    """The item with this ID, else this whole title, else this part of a title."""
+    items, wanted = list(items), plain(name)
+    matches = [item for item in items if item["id"] == name]
+    if wanted and not matches:
+        containing = [item for item in items if wanted in plain(item["title"])]
+        matches = [item for item in containing if plain(item["title"]) == wanted] or containing
     if not matches:
         raise not_found(f"No {noun} matches {quoted(name)}")
     if len(matches) == 1:

@@ -3,11 +3,11 @@
 from functools import partial
 
 from chattodo.board import BoardError
-from chattodo.board.naming import find
+from chattodo.board.naming import find, plain
 from chattodo.board.shapes import BoardInfo
 from nonebot_plugin_chattodo.chat_board import may
 from nonebot_plugin_chattodo.commands.call import Call
-from nonebot_plugin_chattodo.parsing import codes_in, plain, unquoted
+from nonebot_plugin_chattodo.parsing import codes_in, unquoted
 from nonebot_plugin_chattodo.rendering import with_more
 from nonebot_plugin_chattodo.replies import Refusal, short
 from nonebot_plugin_chattodo.repositories import bindings, identities

@@ -3,11 +3,12 @@
 import re
 
 from chattodo import formats
+from chattodo.board.naming import plain
 from chattodo.board.shapes import Node
 from chattodo.board.tree import walk
 from nonebot_plugin_chattodo.chat_board import ChatBoard, Editor, may
 from nonebot_plugin_chattodo.commands.call import Call
-from nonebot_plugin_chattodo.parsing import means_nothing, names_and_values, node_names, parent_and_outline, plain
+from nonebot_plugin_chattodo.parsing import means_nothing, names_and_values, node_names, parent_and_outline
 from nonebot_plugin_chattodo.rendering import changed, label, line, listing, with_more
 from nonebot_plugin_chattodo.replies import Refusal
 from nonebot_plugin_chattodo.repositories import identities

@@ -3,9 +3,10 @@
 import json
 from zoneinfo import ZoneInfo
 
+from chattodo.board.naming import plain
 from chattodo.database import utc_now
 from nonebot_plugin_chattodo.commands.call import Call
-from nonebot_plugin_chattodo.parsing import means_nothing, plain
+from nonebot_plugin_chattodo.parsing import means_nothing
 from nonebot_plugin_chattodo.replies import Voice
 from nonebot_plugin_chattodo.repositories import bindings, jobs
 from nonebot_plugin_chattodo.runtime import in_thread
