@@ -32,6 +32,7 @@ def test_an_export_imports_as_a_new_board_with_its_view_and_layout(client):
     assert exported == {**reply["board"], "presentation": exported["presentation"]}
     assert (exported["nodes"], exported["presentation"]["layout"]) == (TRIP["nodes"], "timeline")
     assert (exported["view"]["zoom"], exported["view"]["collapsed"]) == (2, ["visa"])
+    assert (exported["view_revision"], exported["presentation"]["revision"]) == (1, 1)  # As in 0.1.
     assert client.post("/api/import", json={"board": exported}).json()["board"]["id"] != exported["id"]
 
 

@@ -19,6 +19,7 @@ from chattodo.database.types import utc_now
 from chattodo.errors import invalid, not_found
 from chattodo.schema.boards import boards, deletions, members
 
+_DEFAULT_VIEW = check_view({}, 0)
 _owners = members.alias("owners")
 
 
@@ -46,13 +47,18 @@ def create(
 ) -> State:
     board_id, now, count = secrets.token_hex(16), utc_now(), len(records)
     transaction.run_many(_INSERT_BOARD, [(board_id, title, 0, board_id, count, count, size, 0, 0, now, now)])
-    _add_member(transaction, board_id, owner, "owner", view, layout)
+    view_revision = _add_member(transaction, board_id, owner, "owner", view, layout)
     insert_records(transaction, board_id, records.values())
-    return State(owner, board_id, title, 0, board_id, count, count, size, 0, now, "owner", 0, to_json(view))
+    return State(owner, board_id, title, 0, board_id, count, count, size, 0, now, "owner", view_revision, to_json(view))
 
 
-def _add_member(transaction: Transaction, board_id: str, email: str, role: Role, view: View, layout: Layout) -> None:
-    transaction.run_many(_INSERT_MEMBER, [(board_id, email, role, 0, layout, 0, to_json(view))])
+def _add_member(transaction: Transaction, board_id: str, email: str, role: Role, view: View, layout: Layout) -> int:
+    """Returns the view's revision. As in 0.1, a view or layout other than the default counts as saved once."""
+    view_revision, layout_revision = int(view != _DEFAULT_VIEW), int(layout != LAYOUTS[0])
+    transaction.run_many(
+        _INSERT_MEMBER, [(board_id, email, role, view_revision, layout, layout_revision, to_json(view))]
+    )
+    return view_revision
 
 
 def listing(transaction: Transaction, caller: Caller) -> list[BoardInfo]:
@@ -113,7 +119,7 @@ def _give_role(transaction: Transaction, board_id: str, email: str, role: Role) 
     if _role_of(transaction, board_id, email):
         transaction.run(_SET_ROLE, board=board_id, member=email, new=role)
     else:
-        _add_member(transaction, board_id, email, role, check_view({}, 0), LAYOUTS[0])
+        _add_member(transaction, board_id, email, role, _DEFAULT_VIEW, LAYOUTS[0])
 
 
 def share(transaction: Transaction, state: State, email: str, role: Role) -> None:
