@@ -1,5 +1,6 @@
 import pytest
 
+from chattodo.board import LATEST
 from tests.support.boards import ADA, BOB, Desk, create, delete, move, node, refused, update
 
 
@@ -88,3 +89,22 @@ def test_search_ignores_case_and_puts_titles_first(store, text, expected):
         [node("note", body="发布计划 at the café"), node("title", title="CafÉ"), node("plain", title="100% Cafe")],
     )
     assert ids(store.search(ADA, text)) == expected
+
+
+def test_my_work_knows_a_person_in_any_spelling_through_edits_and_undo(store):
+    desk = Desk(store, [node("made", assignee=BOB.upper()), node("given"), node("long", assignee="İ" * 256)])
+
+    def ready():
+        return ids(store.my_work(BOB, "2027-01-02")["ready"])
+
+    def assign(node_id, assignee):
+        operations = [{"op": "update", "id": node_id, "fields": {"assignee": assignee}}]
+        store.mutate(desk.id, ADA, LATEST, f"assign-{node_id}", operations)
+
+    assign("given", f" {BOB.title()}")
+    assert ready() == ["made", "given"]
+    assign("made", None)
+    assert ready() == ["given"]
+    store.undo(desk.id, ADA, LATEST, "undo")
+    assert ready() == ["made", "given"]
+    assert store.get(desk.id, BOB)["nodes"][0]["assignee"] == BOB.upper()

@@ -111,6 +111,11 @@ def check_person(value: object, name: str) -> str:
     return check_label(value, name, EMAIL_LENGTH)
 
 
+def fold(person: str) -> str:
+    """What all spellings of a name or an email have in common."""
+    return person.strip().lower()
+
+
 def check_date(value: object, name: str) -> str:
     try:
         if isinstance(value, str) and date.fromisoformat(value).isoformat() == value:

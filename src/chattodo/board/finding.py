@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, bindparam, func, select
 
 from chattodo.board.fields import OPEN_STATUSES
 from chattodo.board.planning import Readiness
-from chattodo.board.rows import SELECT_NODES, StoredTree, records_from
+from chattodo.board.rows import SELECT_NODES, StoredTree, assignee_key, records_from
 from chattodo.board.shapes import BoardInfo, Match, Node, Work
 from chattodo.board.structure import node_of
 from chattodo.database.prepared import Prepared, Row
@@ -62,7 +62,7 @@ def _candidates(*conditions: ColumnElement[bool]) -> Prepared:
     return Prepared(page.limit(_PAGE).offset(bindparam("skip")))
 
 
-_MINE = (nodes.c.assignee.is_not(None), nodes.c.assignee == bindparam("person"))
+_MINE = (nodes.c.assignee_key.is_not(None), nodes.c.assignee_key == bindparam("key"))
 _DATED = (nodes.c.due.is_not(None), nodes.c.due >= bindparam("first"), nodes.c.due < bindparam("end"))
 _OWNED = (
     select(members.c.role)
@@ -71,7 +71,7 @@ _OWNED = (
 ) == "owner"
 _MINE_DATED = _candidates(*_MINE, *_DATED)
 _MINE_UNDATED = _candidates(*_MINE, nodes.c.due.is_(None))
-_UNASSIGNED_DATED = _candidates(nodes.c.assignee.is_(None), *_DATED, _OWNED)
+_UNASSIGNED_DATED = _candidates(nodes.c.assignee_key.is_(None), *_DATED, _OWNED)
 
 
 def my_work(transaction: Transaction, boards: list[BoardInfo], email: str, today: str) -> Work:
@@ -85,7 +85,7 @@ def my_work(transaction: Transaction, boards: list[BoardInfo], email: str, today
 
     def paged(query: Prepared, **values: str) -> Iterator[Row]:
         for skip in count(0, _PAGE):
-            rows = transaction.rows(query, person=email, skip=skip, **values)
+            rows = transaction.rows(query, person=email, key=assignee_key(email), skip=skip, **values)
             yield from (row for row in rows if row[1] in readable)
             if len(rows) < _PAGE:
                 return

@@ -10,14 +10,15 @@ from typing import Any
 from sqlalchemy import bindparam, delete, insert, select, text, union_all, update
 
 from chattodo.board.diffs import Entry
-from chattodo.board.fields import PLANNING_FIELDS
+from chattodo.board.fields import PLANNING_FIELDS, fold
 from chattodo.board.shapes import Node
 from chattodo.board.tree import MemoryTree, Rank, Record
 from chattodo.database.prepared import Prepared, Row
 from chattodo.database.transaction import Transaction
+from chattodo.schema.base import EMAIL_LENGTH
 from chattodo.schema.boards import blockers, nodes
 
-_COLUMNS = [column for column in nodes.c if column.name != "board_id"]
+_COLUMNS = [column for column in nodes.c if column.name not in ("board_id", "assignee_key")]
 _ON_BOARD = nodes.c.board_id == bindparam("board")
 _THIS_NODE = _ON_BOARD & (nodes.c.id == bindparam("node"))
 
@@ -29,9 +30,8 @@ _line = _line.union_all(select(nodes.c.id, nodes.c.parent_id).where(_ON_BOARD, n
 _WITH_ANCESTORS = Prepared(SELECT_NODES.where(nodes.c.id.in_(select(_line.c.id))))
 _INSERT = Prepared(insert(nodes))
 # Python's SQLite driver takes several times longer to bind a NULL than any other value.
-_INSERT_PLAIN = Prepared(
-    insert(nodes).values({column: bindparam(column.name) for column in nodes.c if column.name not in PLANNING_FIELDS})
-)
+_PLAIN = [column for column in nodes.c if column.name not in (*PLANNING_FIELDS, "assignee_key")]
+_INSERT_PLAIN = Prepared(insert(nodes).values({column: bindparam(column.name) for column in _PLAIN}))
 # Until its statistics know of a large new board, PostgreSQL takes it for tiny, and scans it to find one node.
 _ANALYZE = text(f"ANALYZE (SKIP_LOCKED) {nodes.name} (board_id, id, parent_id)")
 _BULK = 500
@@ -147,6 +147,10 @@ class StoredTree:
         return self._has_blockers
 
 
+def assignee_key(assignee: str | None) -> str | None:
+    return assignee and fold(assignee)[:EMAIL_LENGTH]  # A few letters are longer in lower case.
+
+
 def insert_records(transaction: Transaction, board_id: str, records: Iterable[Record]) -> None:
     plain: list[Row] = []
     planned: list[Row] = []
@@ -156,7 +160,8 @@ def insert_records(transaction: Transaction, board_id: str, records: Iterable[Re
         if "due" in node or "assignee" in node or "blocked_by" in node:
             blocked_by = node.get("blocked_by", ())
             links.extend((board_id, blocker, node["id"]) for blocker in blocked_by)
-            plan = (node.get("due"), node.get("assignee"), json.dumps(blocked_by) if blocked_by else None)
+            assignee = node.get("assignee")
+            plan = (node.get("due"), assignee, assignee_key(assignee), json.dumps(blocked_by) if blocked_by else None)
             planned.append((*row[:-1], *plan, row[-1]))
         else:
             plain.append(row)
@@ -167,7 +172,7 @@ def insert_records(transaction: Transaction, board_id: str, records: Iterable[Re
     transaction.run_many(_BLOCK, links)
 
 
-_COLUMN_OF = {"order" if column.name == "position" else column.name: column.name for column in _COLUMNS}
+_COLUMN_OF = {"order" if column.name == "position" else column.name: column.name for column in nodes.c}
 
 
 @cache
@@ -194,6 +199,8 @@ def write_diff(transaction: Transaction, board_id: str, diff: Iterable[Entry]) -
             if blocked_by := after.get("blocked_by"):
                 links.extend((board_id, each, node_id) for each in blocked_by)
                 after = after | {"blocked_by": json.dumps(blocked_by)}
+            if "assignee" in after:
+                after = after | {"assignee_key": assignee_key(after["assignee"])}
             fields = tuple(name for name in _COLUMN_OF if name in after)
             batches[_update(fields)].append((*(after[name] for name in fields), board_id, node_id))
     for statement, rows in (*batches.items(), (_BLOCK, links)):

@@ -44,7 +44,7 @@ members = Table(
     Index("chattodo_members_email_ix", "email"),
 )
 
-_PLANNED = text("assignee IS NOT NULL OR due IS NOT NULL")
+_PLANNED = text("assignee_key IS NOT NULL OR due IS NOT NULL")
 
 # `parent_id` is no foreign key: MySQL's cascades stop at 15 levels.
 nodes = Table(
@@ -59,12 +59,14 @@ nodes = Table(
     Column("position", BigInteger, nullable=False),
     Column("due", compat_string(10)),
     Column("assignee", compat_string(EMAIL_LENGTH)),
+    # The assignee in lower case. MariaDB has no index on an expression, and engines disagree on case beyond ASCII.
+    Column("assignee_key", compat_string(EMAIL_LENGTH)),
     Column("blocked_by", CompatText),
     Column("body", CompatText, nullable=False),
     Index("chattodo_nodes_children_ix", "board_id", "parent_id", "position", "seq"),
     Index(
         "chattodo_nodes_planned_ix",
-        *("assignee", "due", "board_id", "seq", "status"),
+        *("assignee_key", "due", "board_id", "seq", "status"),
         sqlite_where=_PLANNED,
         postgresql_where=_PLANNED,
     ),

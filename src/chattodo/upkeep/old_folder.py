@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 
-from chattodo.accounts.users import fold
 from chattodo.board.adoption import IS_OLD, ORIGINALS, adopt_boards, copy_boards, naming_damage, reading_copy
+from chattodo.board.fields import fold
 from chattodo.database.drivers import LOCK_WAIT_SECONDS
 from chattodo.database.engine import Database
 from chattodo.database.transaction import Transaction

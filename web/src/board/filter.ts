@@ -19,7 +19,7 @@ export function conditionCount({ statuses = [], ...others }: Filter): number {
 function matchesFilter(tree: Forest, node: BoardNode, filter: Filter, day: string): boolean {
   return (
     (!filter.statuses?.length || filter.statuses.includes(node.status)) &&
-    (!filter.assignee || node.assignee === filter.assignee) &&
+    (!filter.assignee || node.assignee?.toLowerCase() === filter.assignee.toLowerCase()) &&
     (!filter.overdue || isOverdue(node, day)) &&
     (!filter.blocked || isBlocked(tree, node.id)) &&
     (!filter.ready || isReady(tree, node.id))

@@ -25,7 +25,8 @@ function filterItems(session: BoardSession): MenuItem[] {
     stay: true,
     run: () => (session.filter.value = { ...filter, ...change }),
   });
-  const people = [...new Set(session.tree.walk().flatMap((node) => node.assignee ?? []))].sort();
+  const spellings = session.tree.walk().flatMap((node) => node.assignee ?? []);
+  const people = [...new Map(spellings.map((name) => [name.toLowerCase(), name])).values()].sort();
   return [
     { heading: t.status },
     ...STATUSES.map((status) => {

@@ -193,6 +193,7 @@ def upgrade() -> None:
         sa.Column("position", sa.BigInteger(), nullable=False),
         sa.Column("due", compat_string(10), nullable=True),
         sa.Column("assignee", compat_string(256), nullable=True),
+        sa.Column("assignee_key", compat_string(256), nullable=True),
         sa.Column("blocked_by", CompatText, nullable=True),
         sa.Column("body", CompatText, nullable=False),
         sa.ForeignKeyConstraint(
@@ -204,10 +205,10 @@ def upgrade() -> None:
         batch_op.create_index("chattodo_nodes_children_ix", ["board_id", "parent_id", "position", "seq"], unique=False)
         batch_op.create_index(
             "chattodo_nodes_planned_ix",
-            ["assignee", "due", "board_id", "seq", "status"],
+            ["assignee_key", "due", "board_id", "seq", "status"],
             unique=False,
-            sqlite_where=sa.text("assignee IS NOT NULL OR due IS NOT NULL"),
-            postgresql_where=sa.text("assignee IS NOT NULL OR due IS NOT NULL"),
+            sqlite_where=sa.text("assignee_key IS NOT NULL OR due IS NOT NULL"),
+            postgresql_where=sa.text("assignee_key IS NOT NULL OR due IS NOT NULL"),
         )
 
     op.create_table(

@@ -13,7 +13,7 @@ from chattodo.assistant.outline import Outline, detail, excerpt, line, page, quo
 from chattodo.assistant.translation import Operation, target, tidied, with_appends
 from chattodo.board import LATEST, BoardError, Caller
 from chattodo.board.edits import Revision
-from chattodo.board.fields import ID, check_text
+from chattodo.board.fields import ID, check_text, fold
 from chattodo.board.naming import find
 from chattodo.errors import invalid
 from chattodo.workspace import Workspace
@@ -145,8 +145,8 @@ class WhatNext(BoardTool):
 
     def run(self, call: Call) -> str:
         ready = call.space.boards.ready(call.open(self.board_id), call.who)
-        person = (self.assignee or "").casefold()
-        wanted = (node for node in ready if not person or node.get("assignee", "").casefold() == person)
+        person = fold(self.assignee or "")
+        wanted = (node for node in ready if not person or fold(node.get("assignee", "")) == person)
         return page(map(line, wanted), self.offset, PAGE_BYTES // 4)
 
 
