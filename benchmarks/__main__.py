@@ -2,10 +2,17 @@
 
 import argparse
 import importlib
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack, redirect_stdout
 
 from benchmarks.harness import Row
+from scripts.database_servers import SetupError, running
+from scripts.databases import VARIABLE
 
 SECTIONS = ("store", "scale", "http", "page", "cli", "mcp", "assistant", "bot", "formats", "kit")
+ON_POSTGRESQL = {"scale", "http", "kit"}
 
 
 def figure(value: float) -> str:
@@ -26,17 +33,31 @@ def cells(row: Row) -> list[str]:
     return [row.name, ours, other, f"{figure(ratio)}× {'faster' if row.unit in ('ms', 's') else 'less'}", goal]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks")
-    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; all by default")
-    sections = parser.parse_args().sections or SECTIONS
-    if unknown := set(sections) - set(SECTIONS):
-        parser.error(f"no section named {', '.join(unknown)}")
+def print_table(sections: Iterable[str]) -> None:
     print("| Measurement | Ours | Against | Ratio | Goal |\n|---|--:|--:|--:|---|")
     for section in sections:
         print(f"| **{section}** | | | | |")
         for row in importlib.import_module(f"benchmarks.{section}").run():
             print(f"| {' | '.join(cells(row))} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; all by default")
+    parser.add_argument("--sqlite-only", action="store_true", help="start no PostgreSQL server")
+    options = parser.parse_args()
+    sections = options.sections or SECTIONS
+    if unknown := set(sections) - set(SECTIONS):
+        parser.error(f"no section named {', '.join(unknown)}")
+    with ExitStack() as stack:
+        if ON_POSTGRESQL.intersection(sections) and not options.sqlite_only and VARIABLE not in os.environ:
+            try:
+                with redirect_stdout(sys.stderr):
+                    server = stack.enter_context(running("postgresql18", durable=True))
+            except SetupError as error:
+                parser.error(f"{error}; or pass --sqlite-only")
+            os.environ[VARIABLE] = f"sqlite postgresql={server.url}"
+        print_table(sections)
 
 
 if __name__ == "__main__":

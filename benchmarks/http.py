@@ -1,7 +1,4 @@
-"""The HTTP API, beside 0.1's, as a client on the same machine sees it. Each server runs as its own package installs it.
-
-The rows for PostgreSQL need a server in CHATTODO_TEST_DATABASES, which `python -m scripts.databases --serve` gives.
-"""
+"""The HTTP API, beside 0.1's, as a client on the same machine sees it. Each server runs as it is installed."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The storage kit beside bare SQLAlchemy: on SQLite, or on the servers that CHATTODO_TEST_DATABASES names."""
+"""The storage kit beside bare SQLAlchemy."""
 
 import asyncio
 import random

@@ -1,7 +1,4 @@
-"""The store on boards of awkward size and shape, which 0.1 cannot hold. Each is set beside a 20-node board.
-
-It runs on SQLite, or on the servers in CHATTODO_TEST_DATABASES, which `python -m scripts.databases --serve` gives.
-"""
+"""The store on boards of awkward size and shape, which 0.1 cannot hold. Each is set beside a 20-node board."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing

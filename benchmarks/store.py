@@ -1,7 +1,7 @@
 """`BoardStore` beside 0.1's: SQLite, fully durable commits, 200-byte notes."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -20,6 +20,11 @@ CALLS: list[tuple[str, str, list[Any], list[Any], tuple[int, ...]]] = [
     ("`save_view`", "save_view", [], [], (2, 2, 8)),
     ("`create` with nodes", "create", [], [], (1, 1, 1)),
 ]
+SHAPES = {
+    "2,000 siblings": (2000, "wide"),
+    "1,981 nodes, 61 levels": (1981, "deep"),
+    "100 notes of 16 kB": (100, "bushy", 16_000),
+}
 
 
 def first_get(python: Path | str, path: str, board: str) -> tuple[float, float]:
@@ -29,6 +34,23 @@ def first_get(python: Path | str, path: str, board: str) -> tuple[float, float]:
         with worker(python, WORKER) as call:
             runs.append((call("open", path), call("get", 1, board)))
     return median(run[0] for run in runs), median(run[1] for run in runs)
+
+
+def other_inputs(ours: Callable[..., Any], peer: Callable[..., Any]) -> Iterator[Row]:
+    def beside(name: str, call: str, *arguments: object) -> Row:
+        return Row(name, *in_turns(lambda: ours(call, 5, *arguments), lambda: peer(call, 5, *arguments)))
+
+    for name, board in SHAPES.items():
+        for store in (ours, peer):
+            store("new_board", *board)
+        yield beside(f"`mutate`, whole board, {name}", "mutate", {})
+        yield beside(f"`get`, {name}", "get")
+    for store in (ours, peer):
+        store("new_board", 20)
+        store("mutate", 1000, {})
+        store("collect", 1000)
+    yield beside("`history`, 1,000 changes", "history")
+    yield beside("`list`, 1,000 boards", "list")
 
 
 def run() -> Iterator[Row]:
@@ -47,6 +69,7 @@ def run() -> Iterator[Row]:
         yield Row("Importing and opening the store", our_start, peer_start)
         stored = ours("bytes_per_edit", 200), peer("bytes_per_edit", 20)
         yield Row("Stored for a title edit, 2,000 nodes", *stored, unit="bytes", times_faster=500)
+        yield from other_inputs(ours, peer)
 
         with worker(sys.executable, WORKER) as large:
             large("open", f"{folder}/large/boards.sqlite3")

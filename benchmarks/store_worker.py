@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from benchmarks.harness import answer_calls, median_ms, sample_nodes
+from benchmarks.harness import Shape, answer_calls, median_ms, sample_nodes
 
 OWNER = "bench@example.invalid"
 
@@ -21,9 +21,9 @@ class Timer:
         self.store = BoardStore(self.path)
         return (time.perf_counter() - start) * 1000
 
-    def new_board(self, size: int) -> str:
+    def new_board(self, size: int, shape: Shape = "bushy", body_bytes: int = 200) -> str:
         self.size, self.revision = size, 0
-        self.board = self.store.create(OWNER, "Bench", sample_nodes(size))["id"]
+        self.board = self.store.create(OWNER, "Bench", sample_nodes(size, shape, body_bytes))["id"]
         return self.board
 
     def create(self, rounds: int) -> float:
@@ -55,6 +55,16 @@ class Timer:
             self.store.save_view(self.board, OWNER, view)
 
         return median_ms(step, rounds)
+
+    def history(self, rounds: int) -> float:
+        return median_ms(lambda _: self.store.history(self.board, OWNER), rounds)
+
+    def collect(self, count: int) -> None:
+        for _ in range(count):
+            self.store.create("collector", "Bench", sample_nodes(20))
+
+    def list(self, rounds: int) -> float:
+        return median_ms(lambda _: self.store.list("collector"), rounds)
 
     def bytes_per_edit(self, rounds: int) -> float:
         before = self._stored_bytes()

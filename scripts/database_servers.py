@@ -69,8 +69,11 @@ class Server(ABC):
     stop_signal = signal.SIGTERM
     install = staticmethod(install_from_conda_forge)
     process: subprocess.Popen[bytes]
+    #: Options that trade safety in a crash for speed.
+    shortcuts: tuple[str, ...]
 
-    def __init__(self, prefix: Path, folder: Path) -> None:
+    def __init__(self, prefix: Path, folder: Path, *, durable: bool) -> None:
+        self.durable = durable
         self.prefix = prefix
         self.folder = folder
         self.data = folder / "data"
@@ -101,8 +104,9 @@ class Server(ABC):
 
     def start(self) -> None:
         log = self.folder / "log"
+        command = [*self.command(), *(() if self.durable else self.shortcuts)]
         with log.open("ab") as output:
-            self.process = subprocess.Popen(self.command(), stdout=output, stderr=output, **self.options)
+            self.process = subprocess.Popen(command, stdout=output, stderr=output, **self.options)
         deadline = time.monotonic() + 180
         while self.process.poll() is None and time.monotonic() < deadline:
             try:
@@ -125,6 +129,7 @@ class Server(ABC):
 class PostgreSQL(Server):
     scheme, driver, database = "postgresql", "psycopg", "postgres"
     stop_signal = signal.SIGINT  # SIGTERM waits for the clients to leave.
+    shortcuts = ("--fsync=off", "--full_page_writes=off", "--wal_level=minimal", "--max_wal_senders=0")
 
     def initialise(self) -> None:
         # A linguistic collation, as real servers have, so that tests notice when order depends on it.
@@ -137,13 +142,13 @@ class PostgreSQL(Server):
         return [
             self.prefix / "bin/postgres",
             *("-D", self.data, "-h", "127.0.0.1", "-p", str(self.port), "-k", self.folder),
-            *("--fsync=off", "--full_page_writes=off", "--wal_level=minimal", "--max_wal_senders=0"),
             *("--max_connections=300", "--max_wal_size=256MB", "--timezone=Asia/Kathmandu"),
         ]
 
 
 class MySQL(Server):
     scheme, driver, database = "mysql", "pymysql", "mysql"
+    shortcuts = ("--skip-log-bin", "--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0")
 
     def initialise(self) -> None:
         run(self.prefix / "bin/mysqld", *self.storage(), "--initialize-insecure", **self.options)
@@ -162,7 +167,6 @@ class MySQL(Server):
             *self.storage(),
             *("--bind-address=127.0.0.1", f"--port={self.port}", f"--socket={self.folder}/socket"),
             *("--skip-name-resolve", f"--init-file={accounts}", "--max-connections=300", "--default-time-zone=+05:45"),
-            *("--skip-log-bin", "--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0"),
             "--performance-schema=0",
         ]
 
@@ -221,13 +225,13 @@ def _memory_folder() -> str | None:
 
 
 @contextmanager
-def running(name: str) -> Iterator[Server]:
+def running(name: str, *, durable: bool = False) -> Iterator[Server]:
     kind, package = SERVERS[name]
     prefix = installed(name, kind.install, package)
-    with tempfile.TemporaryDirectory(prefix=f"chattodo-{name}-", dir=_memory_folder()) as folder:
+    with tempfile.TemporaryDirectory(prefix=f"chattodo-{name}-", dir=None if durable else _memory_folder()) as folder:
         if ACCOUNT:
             shutil.chown(folder, ACCOUNT["user"])
-        server = kind(prefix, Path(folder))
+        server = kind(prefix, Path(folder), durable=durable)
         server.initialise()
         try:
             server.start()
