@@ -1,6 +1,9 @@
 """The one error that every part of the workspace raises for a refusal that a caller can act on."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class BoardError(Exception):
@@ -30,3 +33,13 @@ def not_found(message: str) -> BoardError:
 
 def over_limit(message: str) -> BoardError:
     return BoardError("limit_exceeded", message, 413)
+
+
+def bad_settings(message: str) -> BoardError:
+    return BoardError("invalid_settings", message)
+
+
+def first_fault(error: "ValidationError") -> tuple[str, str]:
+    """The first field that Pydantic refused, and the reason, worded to follow the field's name."""
+    fault = error.errors()[0]
+    return str(fault["loc"][0]), fault["msg"].removeprefix("Value error, ").removeprefix("Input ")

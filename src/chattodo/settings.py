@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from chattodo.errors import BoardError
+from chattodo.errors import bad_settings, first_fault
 
 PREFIX = "CHATSITE_TODO_"
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -118,10 +118,10 @@ def variable_of(field: str) -> str:
 def profile_file(profile: str | None = None) -> Path:
     """A profile's dotenv file. Only the default profile's may be missing."""
     if profile and not re.fullmatch(r"\w[\w.-]*", profile):
-        raise _bad_settings(f'"{profile}" is not a profile name: use letters, digits, "-", "_" and "."')
+        raise bad_settings(f'"{profile}" is not a profile name: use letters, digits, "-", "_" and "."')
     file = home() / "envs" / "ChatSiteTodo" / f"{profile or ''}.env"
     if profile and not file.is_file():
-        raise _bad_settings(f'There is no profile "{profile}": {file} does not exist')
+        raise bad_settings(f'There is no profile "{profile}": {file} does not exist')
     return file
 
 
@@ -131,12 +131,7 @@ def load_settings(profile: str | None = None, **overrides: Any) -> Settings:
     try:
         return Settings(_env_file=file, **{name: value for name, value in overrides.items() if value is not None})
     except UnicodeDecodeError:
-        raise _bad_settings(f"{file} is not UTF-8 text: save it again as UTF-8") from None
+        raise bad_settings(f"{file} is not UTF-8 text: save it again as UTF-8") from None
     except ValidationError as error:
-        fault = error.errors()[0]
-        reason = fault["msg"].removeprefix("Value error, ")
-        raise _bad_settings(f"{variable_of(str(fault['loc'][0]))}: {reason}") from None
-
-
-def _bad_settings(message: str) -> BoardError:
-    return BoardError("invalid_settings", message)
+        name, reason = first_fault(error)
+        raise bad_settings(f"{variable_of(name)}: {reason}") from None

@@ -10,7 +10,7 @@ from tzlocal import get_localzone_name
 
 from chattodo.database.errors import DatabaseError
 from chattodo.database.toml_store import ensure_toml_dict_file_sync, load_toml_dict_sync
-from chattodo.errors import BoardError
+from chattodo.errors import bad_settings, first_fault
 from chattodo.settings import PREFIX, Settings, load_settings
 from nonebot_plugin_chattodo.replies import Refusal
 from nonebot_plugin_chattodo.times import zone_name_of
@@ -52,11 +52,10 @@ def load_preferences() -> Preferences:
         ensure_toml_dict_file_sync(path, defaults, schema_basename=SCHEMA_FILE)
         return Preferences.model_validate(load_toml_dict_sync(path, default=defaults, merge_default=True))
     except DatabaseError as error:
-        raise BoardError("invalid_settings", str(error)) from error
+        raise bad_settings(str(error)) from error
     except ValidationError as error:
-        fault = error.errors()[0]
-        reason = fault["msg"].removeprefix("Value error, ")
-        raise BoardError("invalid_settings", f"{path}: {fault['loc'][0]}: {reason}") from None
+        name, reason = first_fault(error)
+        raise bad_settings(f"{path}: {name}: {reason}") from None
 
 
 def load_workspace_settings() -> Settings:

@@ -16,7 +16,7 @@ from chattodo.assistant import failures
 from chattodo.assistant.presets import PRESETS, Preset
 from chattodo.database.files import make_private_folder
 from chattodo.database.toml_store import TomlStoreError, load_toml_dict_sync, write_toml_dict_file_async
-from chattodo.errors import BoardError
+from chattodo.errors import BoardError, first_fault
 from chattodo.settings import Settings, origin_of, variable_of
 
 
@@ -144,14 +144,14 @@ class ModelSettings:
         try:
             return _overlay(saved, unlocked).model_dump()
         except ValidationError as error:
-            name, reason = _first_fault(error)
+            name, reason = first_fault(error)
             raise BoardError("invalid_input", f"{name}: {reason}") from None
 
     def _resolve(self, saved: dict[str, Any]) -> Choice:
         try:
             return _overlay(saved, self._environment)
         except ValidationError as error:
-            name, reason = _first_fault(error)
+            name, reason = first_fault(error)
             raise failures.misconfigured(f"{variable_of(name)} {reason}") from None
 
     def _shown(self) -> Choice:
@@ -182,9 +182,4 @@ def _load(path: Path, _version: object) -> _Saved:
     except TomlStoreError:
         return _Saved(fault=f"{path.name} cannot be read as TOML")
     except ValidationError as error:
-        return _Saved(fault="in {}, {} {}".format(path.name, *_first_fault(error)))
-
-
-def _first_fault(error: ValidationError) -> tuple[str, str]:
-    fault = error.errors()[0]
-    return str(fault["loc"][0]), fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        return _Saved(fault="in {}, {} {}".format(path.name, *first_fault(error)))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from chattodo.cli.common import Profile, open_workspace
-from chattodo.errors import BoardError
+from chattodo.errors import bad_settings, first_fault
 
 if TYPE_CHECKING:
     from chattodo.workspace import Workspace
@@ -30,7 +30,7 @@ def bot(
 ) -> None:
     """Run a chat bot: OneBot v11 at /onebot/v11/ws, on NoneBot's HOST and PORT."""
     if not find_spec("nonebot"):
-        raise _refusal("The bot is not installed: pip install 'chattodo-workspace[bot]'")
+        raise bad_settings("The bot is not installed: pip install 'chattodo-workspace[bot]'")
     import nonebot
 
     with open_workspace(profile) as workspace:
@@ -50,11 +50,11 @@ def set_up(workspace: "Workspace", profile: str | None, *, telegram: bool = Fals
         nonebot.init(_env_file=profile_file(profile), _env_file_encoding="utf-8-sig", **_fixed_options(workspace))
         _add_adapters(telegram, console)
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise _refusal(f"{str(fault['loc'][0]).upper()}: {fault['msg']}") from None
+        name, reason = first_fault(error)
+        raise bad_settings(f"{name.upper()}: {reason}") from None
     upgrade_plugin(workspace.database)
     if not nonebot.load_plugin(PLUGIN):
-        raise _refusal("The plugin did not load: the log above says why")
+        raise bad_settings("The plugin did not load: the log above says why")
     import_module(f"{PLUGIN}.standalone").take_over(workspace)
     gc.freeze()  # Else reading a large board sets off collections that walk every loaded module.
 
@@ -97,7 +97,9 @@ def _add_adapters(telegram: bool, console: bool) -> None:
     driver.register_adapter(v11.Adapter)
     onebot, host = nonebot.get_adapter(v11.Adapter).onebot_config, driver.config.host
     if not host.is_loopback and not onebot.onebot_access_token:
-        raise _refusal(f"Anyone who can reach {host} could speak as any user: set ONEBOT_ACCESS_TOKEN, or unset HOST")
+        raise bad_settings(
+            f"Anyone who can reach {host} could speak as any user: set ONEBOT_ACCESS_TOKEN, or unset HOST"
+        )
     # The adapter also takes events by HTTP POST, where it checks the secret and never the token.
     onebot.onebot_secret = onebot.onebot_secret or secrets.token_hex()
     if telegram:
@@ -107,14 +109,10 @@ def _add_adapters(telegram: bool, console: bool) -> None:
         # This adapter reads only the dotenv files by itself.
         bots = nonebot.get_plugin_config(AdapterConfig).telegram_bots
         if not bots:
-            raise _refusal('--telegram needs a bot: set TELEGRAM_BOTS=[{"token": "…"}]')
+            raise bad_settings('--telegram needs a bot: set TELEGRAM_BOTS=[{"token": "…"}]')
         setattr(driver.config, "telegram_bots", bots)  # noqa: B010
         driver.register_adapter(Telegram)
     if console:
         from nonebot.adapters.console import Adapter as Console
 
         driver.register_adapter(Console)
-
-
-def _refusal(message: str) -> BoardError:
-    return BoardError("invalid_settings", message)

@@ -18,7 +18,7 @@ async function logOut(email: string): Promise<void> {
   location.assign("/login");
 }
 
-export function accountItems(): MenuItem[] {
+function accountItems(): MenuItem[] {
   const email = login.value?.email ?? "";
   return [
     { heading: email },

@@ -24,7 +24,7 @@ function opposite(forest: Forest, operation: Operation): Operation[] {
 }
 
 /** The operations that take these back. */
-export function invert(forest: Forest, operations: readonly Operation[]): Operation[] {
+function invert(forest: Forest, operations: readonly Operation[]): Operation[] {
   const patch = new Patch(forest);
   return operations
     .map((operation) => {
