@@ -43,9 +43,28 @@ def test_a_file_from_a_windows_editor_reads_the_same(profiles):
     (profiles / ".env").write_bytes(text.encode())
     settings = load_settings()
     assert (settings.port, settings.api_key.get_secret_value()) == (9, "密 码#1")
-    (profiles / ".env").write_bytes(text.encode("utf-16"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_a_file_in_utf_16_is_refused(profiles, encoding):
+    (profiles / ".env").write_text("CHATSITE_TODO_PORT=9\n", encoding=encoding)
     with pytest.raises(BoardError, match="not UTF-8"):
         load_settings()
+
+
+@pytest.mark.parametrize("line", ["{}: hush", '{}="hush', "set {}=hush", "{}\uff1dhush"])
+def test_a_setting_that_cannot_be_read_is_not_passed_over(profiles, line):
+    name = "CHATSITE_TODO_DATABASE_URL"
+    (profiles / ".env").write_text(f"# {name}: ours\n\n{line.format(name)}\n", encoding="utf-8")
+    with pytest.raises(BoardError, match=f"line 3: write it as {name}=value") as refusal:
+        load_settings()
+    assert "hush" not in refusal.value.message
+
+
+def test_a_misspelt_name_is_pointed_out_and_other_programs_lines_are_left_alone(profiles, caplog):
+    (profiles / ".env").write_text("source other.sh\nCHATSITE_TODO_PROT=1\nCHATSITE_TODO_MODEL=m\n")
+    assert load_settings().model_fields_set == {"model"}
+    assert "line 2: CHATSITE_TODO_PROT is not a setting. The nearest is CHATSITE_TODO_PORT." in caplog.text
 
 
 def test_our_database_url_wins_over_sqlalchemy_s(profiles, monkeypatch):

@@ -1,11 +1,15 @@
 """Settings, from the environment and then from a profile's dotenv file."""
 
+import io
+import logging
 import os
 import re
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
+from dotenv.parser import parse_stream
 from pydantic import AfterValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
@@ -13,6 +17,8 @@ from chattodo.errors import bad_settings, first_fault
 
 PREFIX = "CHATSITE_TODO_"
 DEFAULT_PORTS = {"http": 80, "https": 443}
+
+logger = logging.getLogger(__name__)
 
 
 def home() -> Path:
@@ -128,10 +134,30 @@ def profile_file(profile: str | None = None) -> Path:
 def load_settings(profile: str | None = None, **overrides: Any) -> Settings:
     """Read the settings. Overrides that are not `None` win over the environment, which wins over the file."""
     file = profile_file(profile)
+    if file.is_file():
+        _check_file(file)
     try:
         return Settings(_env_file=file, **{name: value for name, value in overrides.items() if value is not None})
-    except UnicodeDecodeError:
-        raise bad_settings(f"{file} is not UTF-8 text: save it again as UTF-8") from None
     except ValidationError as error:
         name, reason = first_fault(error)
         raise bad_settings(f"{variable_of(name)}: {reason}") from None
+
+
+def _check_file(file: Path) -> None:
+    """dotenv passes over a line that it cannot read, and a lost database URL would open another database."""
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        text = None
+    if text is None or "\0" in text:  # UTF-16 without its mark decodes, with a NUL beside each letter.
+        raise bad_settings(f"{file} is not UTF-8 text: save it again as UTF-8")
+    variables = [variable_of(name) for name in Settings.model_fields]
+    for binding in parse_stream(io.StringIO(text)):
+        source, name = binding.original.string, (binding.key or "").upper()
+        line = binding.original.line + source.removesuffix(source.lstrip()).count("\n")
+        if binding.error or (name and binding.value is None and name not in variables):
+            if meant := max((each for each in variables if each in source.upper()), key=len, default=None):
+                raise bad_settings(f"{file}, line {line}: write it as {meant}=value, with any quotes closed")
+        elif name.startswith(PREFIX) and name not in variables:
+            nearest = get_close_matches(name, variables, n=1, cutoff=0)[0]
+            logger.warning("%s, line %d: %s is not a setting. The nearest is %s.", file, line, name, nearest)
