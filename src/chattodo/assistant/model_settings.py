@@ -179,7 +179,8 @@ def _overlay(base: dict[str, Any], changes: dict[str, Any]) -> Choice:
 def _load(path: Path, _version: object) -> _Saved:
     try:
         return _Saved(Choice.model_validate(load_toml_dict_sync(path)).model_dump())
-    except TomlStoreError:
-        return _Saved(fault=f"{path.name} cannot be read as TOML")
+    except TomlStoreError as error:
+        # Any member may see this, so it leaves out the server's folders.
+        return _Saved(fault=str(error).replace(str(path), f"{path.name} cannot be read"))
     except ValidationError as error:
         return _Saved(fault="in {}, {} {}".format(path.name, *first_fault(error)))
