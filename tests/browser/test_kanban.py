@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_accessible, expect_saved, open_board, stored
+from tests.support.browser import assert_accessible, edit_elsewhere, expect_saved, open_board, stored
 from tests.support.panels import button
 from tests.support.server import EMAIL
 
@@ -99,3 +99,23 @@ def test_a_viewer_moves_nothing(windows, server, make_board):
     card(page, "build").click()
     page.keyboard.press("Shift+ArrowRight")
     expect(titles(page, "To do")).to_have_count(3)
+
+
+def test_every_chip_stays_inside_the_narrowest_card(windows, server, make_board):
+    board = make_board()
+    fields = {"due": "2020-12-28", "assignee": "Bo Lindqvist-Andersson", "blocked_by": ["ship"], "body": "A note"}
+    edit_elsewhere(server, board, "build", **fields)
+    page = open_kanban(windows.open(server, viewport={"width": 900, "height": 700}), board)
+    chips = card(page, "build").get_by_role("img")
+    expect(chips).to_have_count(4)
+    for chip in chips.all():
+        expect(chip).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_card_shows_that_its_parent_is_blocked(page, server, make_board):
+    board = make_board()
+    edit_elsewhere(server, board, "design", blocked_by=["build"])
+    lock = card(open_kanban(page, board), "sketch").get_by_role("img", name="Waits for other nodes")
+    expect(lock).to_be_visible()
+    edit_elsewhere(server, board, "build", status="completed")
+    expect(lock).to_have_count(0)

@@ -40,3 +40,13 @@ def test_work_from_several_boards_is_ticked_off_and_opened(page, server, make_bo
         wait_until(lambda status=status: page.title() and stored(server, second)["milk"]["status"] == status)
     page.get_by_role("link", name="Build").click()
     expect(topic(page, "Build")).to_have_attribute("aria-selected", "true")
+
+
+def test_overdue_work_that_cannot_be_started_is_marked(page, server, make_board):
+    board = make_board()
+    edit_elsewhere(server, board, "build", due="2020-01-01")
+    edit_elsewhere(server, board, "ship", due="2020-01-02", blocked_by=["build"])
+    page.goto("/my-work")
+    expect(tasks(page, "Overdue")).to_have_text(["Build", "Ship"])
+    marked = page.get_by_role("listitem").filter(has=page.get_by_role("img", name="Waits for other nodes"))
+    expect(marked.locator(".task-title")).to_have_text(["Ship"])

@@ -36,7 +36,7 @@ export function BadgeView({ badge, silent }: { badge: Badge; silent?: true }) {
       title={label}
     >
       <BadgeIcon icon={badge.icon} />
-      {badge.text}
+      {badge.text && <span>{badge.text}</span>}
     </span>
   );
 }

@@ -45,6 +45,16 @@ function proposalBadge(mark: Mark, tree: Tree | undefined): Badge {
   return { ...base, chip: true, text: shorten(change, 30), label: () => t.proposed(change) };
 }
 
+/** For a node that is shown away from its branch, where the reason for its wait cannot be seen. */
+export const WAITING: Badge = {
+  kind: "blockers",
+  chip: true,
+  icon: Lock,
+  text: "",
+  label: () => t.waiting,
+  tone: "warning",
+};
+
 export function badgesOf(node: BoardNode, tree?: Tree, mark?: Mark): Badge[] {
   const badges: Badge[] = [];
   const { due, assignee, blocked_by: blockers } = node;

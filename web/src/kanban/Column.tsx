@@ -1,11 +1,12 @@
 import { type Signal, useComputed } from "@preact/signals";
 import { GripVertical, Plus } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isBlocked } from "../board/planning";
 import type { BoardSession } from "../board/session";
 import type { BoardNode, Status } from "../board/types";
 import { setStatus } from "../editing/actions";
 import { BadgeView } from "../editing/Badges";
-import { badgesOf } from "../editing/marks";
+import { badgesOf, openBlockers, WAITING } from "../editing/marks";
 import { StatusIcon } from "../editing/StatusBox";
 import { statusLabel } from "../i18n/common";
 import { IconButton } from "../ui";
@@ -31,6 +32,9 @@ function Card({
   const tree = session.watchedTree();
   const editable = session.canEdit(id);
   const mark = session.mark(id);
+  let badges = badgesOf(node, tree, mark);
+  if (isBlocked(tree, id) && !openBlockers(node, tree))
+    badges = [...badges.filter(({ kind }) => kind !== "blockers"), WAITING];
   const onGrip = ({ target }: Event) => Boolean((target as Element).closest(".kanban-grip"));
 
   function onPointerDown(event: PointerEvent) {
@@ -71,7 +75,7 @@ function Card({
         <span class="kanban-parent">
           <span class="truncate">{tree.get(node.parent_id ?? "")?.title}</span>
         </span>
-        {badgesOf(node, tree, mark).map((badge) => (
+        {badges.map((badge) => (
           <BadgeView key={badge.kind} badge={badge} />
         ))}
       </span>

@@ -7,7 +7,8 @@ import { nodeLink } from "../app/router";
 import { t as app } from "../app/strings";
 import { today } from "../board/planning";
 import type { BoardInfo, BoardNode, Status } from "../board/types";
-import { NodeBadges } from "../editing/Badges";
+import { BadgeView, NodeBadges } from "../editing/Badges";
+import { WAITING } from "../editing/marks";
 import { StatusBox } from "../editing/StatusBox";
 import { formatDay } from "../i18n/dates";
 import { outboxOf } from "../saving/outbox";
@@ -25,6 +26,14 @@ interface Task {
   node: BoardNode;
 }
 
+const keyOf = ({ board_id, node }: Task) => `${board_id} ${node.id}`;
+
+/** Whether a dated task is known not to be ready. A full list says nothing of its last day, or of later ones. */
+function waits(task: Task, ready: Task[]): boolean {
+  const horizon = ready[SERVER_LIMIT - 1]?.node.due;
+  return (!horizon || task.node.due! < horizon) && !ready.some((each) => keyOf(each) === keyOf(task));
+}
+
 async function fetchWork() {
   // The boards come first, so that a tick carries a revision no later than what was shown.
   const boards = await fetchBoards();
@@ -34,7 +43,8 @@ async function fetchWork() {
 }
 
 /** A ticked task stays in its list until the next visit, so that a slip is easily taken back. */
-function TaskRow({ task: { board_id, board_title, node }, board }: { task: Task; board: BoardInfo | undefined }) {
+function TaskRow({ task, board, waiting }: { task: Task; board: BoardInfo | undefined; waiting: boolean }) {
+  const { board_id, board_title, node } = task;
   const [ticked, setTicked] = useState<{ node: BoardNode; status: Status }>();
   const status = ticked?.node === node ? ticked.status : node.status;
 
@@ -52,6 +62,7 @@ function TaskRow({ task: { board_id, board_title, node }, board }: { task: Task;
         <span class="task-title">{node.title}</span>
         <span class="field-note truncate">{board_title}</span>
       </a>
+      {waiting && status !== "completed" && <BadgeView badge={WAITING} />}
       <NodeBadges node={{ ...node, status, assignee: undefined, blocked_by: undefined }} />
     </li>
   );
@@ -78,7 +89,12 @@ export function MyWorkPage() {
         </h2>
         <ul class="card tasks">
           {tasks.map((task) => (
-            <TaskRow key={`${task.board_id} ${task.node.id}`} task={task} board={boards.get(task.board_id)} />
+            <TaskRow
+              key={keyOf(task)}
+              task={task}
+              board={boards.get(task.board_id)}
+              waiting={name !== "ready" && waits(task, lists.ready)}
+            />
           ))}
         </ul>
         {lists[name].length >= SERVER_LIMIT && <p class="field-note">{t.cutShort}</p>}
