@@ -7,7 +7,6 @@ from nonebot_plugin_chattodo.chat_board import ChatBoard
 from nonebot_plugin_chattodo.replies import Voice, short
 from nonebot_plugin_chattodo.runtime import runtime
 
-FINISHED = ("completed", "cancelled")
 MARKS = {"pending": "○", "in_progress": "◐", "completed": "✓", "cancelled": "✗"}
 DEEPEST_INDENT = 8
 

@@ -41,14 +41,14 @@ def data(*arguments):
 def test_show_draws_the_tree_with_status_and_progress(workspace):
     assert lines("show", "trip") == [
         "Trip 旅行",
-        "[ ] Trip  1/3",
+        "[ ] Trip  1/2",
         "├─ [ ] Visa & List<Order>  1/1  due 2027-03-01  @Li Na",
         "│  └─ [x] =Photo",
         "└─ [/] Pack 行李  blocked",
         "[-] Boat",
     ]
     assert lines("show", "trip", "visa", "--ids")[2] == "└─ [x] =Photo  photo"
-    assert lines("show", "trip", "--depth", 1, "--open", "--notes")[1:3] == ["[ ] Trip  1/3", "    Two weeks"]
+    assert lines("show", "trip", "--depth", 1, "--open", "--notes")[1:3] == ["[ ] Trip  1/2", "    Two weeks"]
     assert [each["id"] for each in data("show", "trip", "--open")["board"]["nodes"]] == ["trip", "visa", "pack"]
 
 
@@ -64,9 +64,9 @@ def test_add_done_ready_search_and_undo(workspace):
     assert data("search", "spade", "--board", "trip") == {"matches": []}
     assert lines("undo", "gard") == ['Undo: Reopened "Dig"']
     assert lines("show", "gard")[1:] == [
-        "[ ] Garden  1/5",
+        "[ ] Garden  1/3",
         "├─ [ ] Dig  due 2027-01-05",
-        "└─ [ ] Plant  1/3  blocked  @Bo",
+        "└─ [ ] Plant  1/2  blocked  @Bo",
         "   ├─ [ ] Roses  0/1",
         "   │  └─ [ ] Red",
         "   └─ [x] Beans",

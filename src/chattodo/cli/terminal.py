@@ -98,10 +98,15 @@ def tree_lines(nodes: list["Node"], shown: "Rows", *, ids: bool, notes: bool) ->
 
 
 def _progress(rows: "Rows") -> tuple[Counter[str | None], Counter[str | None]]:
-    """For each node, its completed descendants, and those that are not cancelled."""
+    """For each node, how many of the counted nodes below it are completed, and how many there are."""
+    from chattodo.progress import counted
+
     done: Counter[str | None] = Counter()
     total: Counter[str | None] = Counter()
+    for tip in counted([node for _, node in rows]):
+        done[tip["parent_id"]] += tip["status"] == "completed"
+        total[tip["parent_id"]] += 1
     for _, node in reversed(rows):
-        done[node["parent_id"]] += done[node["id"]] + (node["status"] == "completed")
-        total[node["parent_id"]] += total[node["id"]] + (node["status"] != "cancelled")
+        done[node["parent_id"]] += done[node["id"]]
+        total[node["parent_id"]] += total[node["id"]]
     return done, total

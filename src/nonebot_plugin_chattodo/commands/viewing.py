@@ -6,6 +6,7 @@ from math import ceil
 
 from chattodo.board.shapes import Node
 from chattodo.board.tree import walk
+from chattodo.progress import counted
 from nonebot_plugin_chattodo.chat_board import ChatBoard
 from nonebot_plugin_chattodo.commands.access import spend_exposed_codes
 from nonebot_plugin_chattodo.commands.call import Call
@@ -34,8 +35,9 @@ async def show(call: Call) -> str:
         nodes = board.nodes()
         if top:
             nodes = [node for _, node in walk(nodes, top["id"])]
-        completed = sum(node["status"] == "completed" for node in nodes)
-        heading = call.say("board_heading", board=short(board.title()), done=completed, count=len(nodes))
+        tasks = counted(nodes)
+        completed = sum(node["status"] == "completed" for node in tasks)
+        heading = call.say("board_heading", board=short(board.title()), done=completed, count=len(tasks))
         if not nodes:
             return f"{heading}\n{call.say('empty_board')}"
         rows, named = walk(nodes, top["id"] if top else None), f"{board.number(top['id'])} " if top else ""

@@ -11,10 +11,11 @@ from nonebot_plugin_alconna import Target
 from nonebot_plugin_orm import get_session
 
 from chattodo.board import BoardError
+from chattodo.board.planning import is_open
 from chattodo.board.tree import walk
 from chattodo.database import utc_now
 from nonebot_plugin_chattodo.chat_board import ChatBoard, reading
-from nonebot_plugin_chattodo.rendering import FINISHED, listing
+from nonebot_plugin_chattodo.rendering import listing
 from nonebot_plugin_chattodo.replies import Refusal, Voice, short
 from nonebot_plugin_chattodo.repositories import bindings, jobs
 from nonebot_plugin_chattodo.runtime import in_thread, runtime
@@ -73,7 +74,7 @@ async def _deliver(bot: Bot, target: Target, text: str, chat: str) -> None:
 
 def summary(board: ChatBoard, say: Voice, today: date) -> str:
     day = today.isoformat()
-    dated = [node for _, node in walk(board.nodes()) if "due" in node and node["status"] not in FINISHED]
+    dated = [node for _, node in walk(board.nodes()) if "due" in node and is_open(node)]
     sections = {
         "overdue": sorted((node for node in dated if node["due"] < day), key=lambda node: node["due"]),
         "due_today": [node for node in dated if node["due"] == day],

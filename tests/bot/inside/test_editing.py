@@ -15,7 +15,7 @@ async def test_add_takes_a_line_or_a_list_and_a_parent(team):
     await team.bob.says("/todo add under tick\n  - [x] Compare\n  - Buy")
     await team.bob.says("/todo add 3 apples")
     assert (await team.gus.says("/todo show")).splitlines() == [
-        "Launch (1/8 done)",
+        "Launch (1/4 done)",
         "○ #1 Launch",
         "  ○ #2 Trip",
         "    ○ #3 Tickets",
