@@ -222,3 +222,14 @@ def test_a_viewer_can_look_around_and_change_nothing(windows, server, make_board
     expect(page.locator("[role=treeitem] .node-title")).to_have_text(["Launch", "Design", "Build", "Ship"])
     expect(page.get_by_role("toolbar").get_by_role("button", name="Delete")).to_have_count(0)
     assert revision(server, board) == 0
+
+
+def test_a_move_into_a_blocker_is_taken_back_with_its_reason(page, server, make_board):
+    board = make_board()
+    edit_elsewhere(server, board, "build", blocked_by=["design"])
+    open_view(page, board, "map", "Build")
+    page.keyboard.press(f"{MOD}+]")
+    reason = page.get_by_text("would wait for each other")
+    expect(reason).to_be_visible()
+    expect(reason).not_to_contain_text("[0]")
+    assert saved_shape(page, server, board) == START

@@ -68,7 +68,8 @@ const CHINESE_LEADS: Record<string, string> = {
 };
 
 export function errorText(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
+  // The place in a batch means nothing to someone who has dragged a node.
+  const message = (error instanceof Error ? error.message : String(error)).replace(/^operations\[\d+\]: /, "");
   const code = error instanceof ApiError ? error.code : "";
   if (language.value === "en") return ENGLISH[code] ?? message.charAt(0).toUpperCase() + message.slice(1);
   return CHINESE[code] ?? `${CHINESE_LEADS[code] ?? "操作失败"}：${message}`;
