@@ -70,10 +70,11 @@ class Server:
                 ending = "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = :name"
                 connection.execute(text(f"{ending} AND backend_type = 'client backend'"), {"name": database})
                 return
-            for process in connection.execute(text("SHOW PROCESSLIST")).all():
-                if process.db == database:
-                    with suppress(OperationalError):  # It has ended by itself.
-                        connection.execute(text(f"KILL {process.Id}"))
+            # SHOW PROCESSLIST cuts each running statement short, sometimes in the middle of a character.
+            listing = text("SELECT id FROM information_schema.processlist WHERE db = :name")
+            for process in connection.scalars(listing, {"name": database}).all():
+                with suppress(OperationalError):  # It has ended by itself.
+                    connection.execute(text(f"KILL {process}"))
 
     def close(self):
         self.admin.dispose()
