@@ -79,7 +79,7 @@ $(PYTHON_READY): pyproject.toml constraints.txt | $(BIN)/uv
 	touch $@
 
 $(NODE_READY): web/package-lock.json | $(PYTHON_READY)
-	npm --prefix web ci --no-audit --no-fund
+	npm --prefix web ci --no-audit --no-fund --loglevel=error
 	touch $@
 
 $(PAGE): $(PAGE_SOURCES) $(NODE_READY) | $(PYTHON_READY)
