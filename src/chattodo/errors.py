@@ -42,4 +42,5 @@ def bad_settings(message: str) -> BoardError:
 def first_fault(error: "ValidationError") -> tuple[str, str]:
     """The first field that Pydantic refused, and the reason, worded to follow the field's name."""
     fault = error.errors()[0]
-    return str(fault["loc"][0]), fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    reason = "is not a setting" if fault["type"] == "extra_forbidden" else fault["msg"]
+    return str(fault["loc"][0]), reason.removeprefix("Value error, ").removeprefix("Input ")

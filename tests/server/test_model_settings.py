@@ -80,10 +80,17 @@ def test_bad_settings_are_refused_by_name(client, wrong):
     assert reply.json()["error"]["message"].startswith(*wrong)
 
 
-@pytest.mark.parametrize(("encoding", "cause"), [("utf-8", "line 1, column 11"), ("utf-16", "save the file as UTF-8")])
-def test_a_damaged_file_stops_only_the_assistant_and_the_cause_is_named(server, client, encoding, cause):
+@pytest.mark.parametrize(
+    ("line", "encoding", "cause"),
+    [
+        ("api_key = secret", "utf-8", "line 1, column 11"),
+        ("api_key = 'secret'", "utf-16", "save the file as UTF-8"),
+        ("apikey = 'secret'", "utf-8", "apikey is not a setting"),
+    ],
+)
+def test_a_damaged_file_stops_only_the_assistant_and_the_cause_is_named(server, client, line, encoding, cause):
     server.settings.data_dir.mkdir(parents=True, exist_ok=True)
-    (server.settings.data_dir / "model.toml").write_text("api_key = secret", encoding=encoding)
+    (server.settings.data_dir / "model.toml").write_text(line, encoding=encoding)
     assert client.get("/health").json()["model_configured"] is False
     message = client.post("/api/model/test", json={}).json()["error"]["message"]
     assert ("model.toml" in message, cause in message) == (True, True)

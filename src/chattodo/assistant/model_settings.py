@@ -23,7 +23,7 @@ from chattodo.settings import Settings, origin_of, variable_of
 class Choice(BaseModel):
     """A choice of model, as an admin makes it and as `model.toml` holds it."""
 
-    model_config = ConfigDict(strict=True, hide_input_in_errors=True, str_strip_whitespace=True)
+    model_config = ConfigDict(strict=True, extra="forbid", hide_input_in_errors=True, str_strip_whitespace=True)
 
     api_base: str = Field("", max_length=2000)
     api_key: str = Field("", max_length=8000, repr=False)
