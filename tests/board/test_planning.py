@@ -32,7 +32,7 @@ def test_planning_fields_are_absent_unless_set(desk):
 )
 def test_a_dependency_that_could_never_be_met_is_refused(desk, first, second):
     desk.edit(first)
-    with refused("invalid_input", r"operations\[0\]: blocked_by could never be met"):
+    with refused("invalid_input", r"operations\[0\]: a dependency could never be met"):
         desk.edit(second)
 
 

@@ -126,7 +126,7 @@ def _check_dependencies(forest: Forest, blocked: Iterable[Node], moved: Iterable
             elif moment in path:
                 ring = list(dict.fromkeys(node_id for node_id, _ in stack[stack.index(moment) :]))
                 titles = " → ".join(f'"{node_of(forest, node_id)["title"]}"' for node_id in [*ring[:8], ring[0]])
-                message = f"blocked_by could never be met, since these would wait for each other: {titles}"
+                message = f"a dependency could never be met, since these would wait for each other: {titles}"
                 raise fault(message, first[0], *ring)
             elif moment not in clear:
                 path[moment] = _awaited(forest, moment)

@@ -108,7 +108,7 @@ function EmptyBoard({ scene: { session, editor } }: { scene: Scene }) {
 interface Props {
   scene: Scene;
   class: string;
-  /** Drawn behind the nodes. */
+  /** Drawn among the nodes, and moves with them. */
   decoration?: ComponentChildren;
   /** Drawn over the view. */
   children?: ComponentChildren;
