@@ -5,8 +5,10 @@ import { t } from "./strings";
 const PATIENCE = 200;
 const CONTEXT = 80;
 
-const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
-const words = (text: string) => Array.from(segmenter.segment(text), ({ segment }) => segment);
+// A page's first segmenter takes 10 ms to make, so none is made while a board opens.
+function words(text: string): string[] {
+  return Array.from(new Intl.Segmenter(undefined, { granularity: "word" }).segment(text), ({ segment }) => segment);
+}
 
 function abridge(kept: string[]): string {
   if (kept.length <= CONTEXT) return kept.join("");
