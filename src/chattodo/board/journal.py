@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from jiter import from_json
 from sqlalchemy import bindparam, insert, select
 
 from chattodo.board.diffs import Entry
@@ -53,7 +54,7 @@ class Heading(NamedTuple):
             "kind": self.kind,
             "client_id": self.client_id,
             "request_id": self.request_id,
-            "titles": json.loads(self.titles),
+            "titles": from_json(self.titles.encode()),
         }
 
 
@@ -118,7 +119,7 @@ def since(
         rows = transaction.rows(query, board=board_id, since=revision, before=before, person=except_by)
         for row in rows:
             text = row[-1] or "".join(part for (part,) in transaction.rows(_PARTS, board=board_id, change=row[0]))
-            yield Heading._make(row[:-1]), [Entry._make(entry) for entry in json.loads(text)]
+            yield Heading._make(row[:-1]), [Entry._make(entry) for entry in from_json(text.encode())]
         if len(rows) < _PAGE:
             return
         before = rows[-1][0]
