@@ -131,7 +131,7 @@ def run() -> Iterator[Row]:
         medium, large = Board(browser, server, 200), Board(browser, server, 20_000)
         with peer_server() as other:
             peer = Board(browser, other, 200, ours=False)
-            at_200, at_20_000, theirs = in_turns(medium.opening_ms, large.opening_ms, peer.opening_ms, turns=3)
+            at_200, at_20_000, theirs = in_turns(medium.opening_ms, large.opening_ms, peer.opening_ms, turns=7)
             loaded, they_load = medium.kilobytes(), peer.kilobytes()
         yield Row("Open 200 nodes", at_200, theirs, times_faster=8)
         yield Row("Open 20,000 nodes", at_20_000, theirs, against="0.1 at 200 nodes", times_faster=3)

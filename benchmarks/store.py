@@ -27,12 +27,15 @@ SHAPES = {
 }
 
 
-def first_get(python: Path | str, path: str, board: str) -> tuple[float, float]:
+def first_get(python: Path | str, path: str, board: str, *, collected: bool = False) -> tuple[float, float]:
     """Medians, in new processes: importing and opening the store, and then one `get`."""
     runs = []
     for _ in range(7):
         with worker(python, WORKER) as call:
-            runs.append((call("open", path), call("get", 1, board)))
+            opening = call("open", path)
+            if collected:
+                call("collect_garbage")
+            runs.append((opening, call("get", 1, board)))
     return median(run[0] for run in runs), median(run[1] for run in runs)
 
 
@@ -48,7 +51,7 @@ def other_inputs(ours: Callable[..., Any], peer: Callable[..., Any]) -> Iterator
     for store in (ours, peer):
         store("new_board", 20)
         store("mutate", 1000, {})
-        store("collect", 1000)
+        store("add_boards", 1000)
     yield beside("`history`, 1,000 changes", "history")
     yield beside("`list`, 1,000 boards", "list")
 
@@ -66,6 +69,11 @@ def run() -> Iterator[Row]:
             our_start, our_get = first_get(sys.executable, our_path, our_board)
             peer_start, peer_get = first_get(peer_python(), peer_path, peer_board)
             yield Row(f"First `get` in a new process, {size:,} nodes", our_get, peer_get, times_faster=1)
+        yield Row(
+            "The same, with garbage collected first",
+            first_get(sys.executable, our_path, our_board, collected=True)[1],
+            first_get(peer_python(), peer_path, peer_board, collected=True)[1],
+        )
         yield Row("Importing and opening the store", our_start, peer_start)
         stored = ours("bytes_per_edit", 200), peer("bytes_per_edit", 20)
         yield Row("Stored for a title edit, 2,000 nodes", *stored, unit="bytes", times_faster=500)

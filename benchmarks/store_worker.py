@@ -1,5 +1,6 @@
 """Times calls on whichever `chattodo.board` is installed: ours, or 0.1's."""
 
+import gc
 import sqlite3
 import time
 from contextlib import closing
@@ -59,7 +60,10 @@ class Timer:
     def history(self, rounds: int) -> float:
         return median_ms(lambda _: self.store.history(self.board, OWNER), rounds)
 
-    def collect(self, count: int) -> None:
+    def collect_garbage(self) -> None:
+        gc.collect()
+
+    def add_boards(self, count: int) -> None:
         for _ in range(count):
             self.store.create("collector", "Bench", sample_nodes(20))
 

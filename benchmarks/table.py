@@ -5,6 +5,7 @@ import importlib
 import os
 import sys
 from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, redirect_stdout
 
 from benchmarks.harness import Row
@@ -33,12 +34,18 @@ def cells(row: Row) -> list[str]:
     return [row.name, ours, other, f"{figure(ratio)}× {'faster' if row.unit in ('ms', 's') else 'less'}", goal]
 
 
+def print_section(section: str) -> None:
+    print(f"| **{section}** | | | | |", flush=True)
+    for row in importlib.import_module(f"benchmarks.{section}").run():
+        print(f"| {' | '.join(cells(row))} |", flush=True)
+
+
 def print_table(sections: Iterable[str]) -> None:
-    print("| Measurement | Ours | Against | Ratio | Goal |\n|---|--:|--:|--:|---|")
-    for section in sections:
-        print(f"| **{section}** | | | | |")
-        for row in importlib.import_module(f"benchmarks.{section}").run():
-            print(f"| {' | '.join(cells(row))} |", flush=True)
+    print("| Measurement | Ours | Against | Ratio | Goal |\n|---|--:|--:|--:|---|", flush=True)
+    # A process each: what one section leaves in memory would slow the next one's garbage collections.
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        for section in sections:
+            pool.submit(print_section, section).result()
 
 
 def main() -> None:
@@ -58,7 +65,3 @@ def main() -> None:
                 parser.error(f"{error}; or pass --sqlite-only")
             os.environ[VARIABLE] = f"sqlite postgresql={server.url}"
         print_table(sections)
-
-
-if __name__ == "__main__":
-    main()
