@@ -109,7 +109,7 @@ def test_an_ambiguous_date_is_not_guessed():
         ('id,parent,title\n1,,"A\nB', "Row 2 has a quote that is never closed"),
         ("id,parent\n1,", "no column for the titles"),
         ("title,indent\nA,deep", "Row 2: 'deep'"),
-        ("id,parent,title,blocked_by\n1,,A,2\n2,,B,1", "block"),
+        ("id,parent,title,blocked_by\n1,,A,2\n2,,B,1", "wait for each other"),
     ],
 )
 def test_a_broken_tree_is_refused_with_its_cause(text, cause):
