@@ -7,9 +7,13 @@ statements on every edit's path skip it. They are still written in Core, and so 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, cast
 
-from sqlalchemy import ClauseElement, Dialect
+from sqlalchemy import ClauseElement, Dialect, Insert
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.types import TypeEngine
+
+from chattodo.database.types import is_mysql
+
+ROWS_PER_INSERT = 40
 
 Row = tuple[Any, ...]
 Converter = Callable[[Any], Any]
@@ -17,6 +21,8 @@ Converter = Callable[[Any], Any]
 
 class Compiled(NamedTuple):
     sql: str
+    #: The same insert for `ROWS_PER_INSERT` rows at once, where that is faster.
+    grouped_sql: str | None
     names: list[str]
     constants: dict[str, Any]
     encoders: list[tuple[int, Converter]]
@@ -57,8 +63,14 @@ class Prepared:
         results: list[TypeEngine[Any]] = [column.type for column in getattr(self._statement, "selected_columns", ())]
         encoders = [bind.type.dialect_impl(dialect).bind_processor(dialect) for bind in binds]
         decoders = [kind.dialect_impl(dialect).result_processor(dialect, None) for kind in results]
+        grouped_sql = None
+        # PyMySQL groups rows by itself, within the server's packet size.
+        if isinstance(self._statement, Insert) and not is_mysql(dialect):
+            table, _, values = compiler.string.rpartition(" VALUES ")
+            grouped_sql = f"{table} VALUES {', '.join([values] * ROWS_PER_INSERT)}"
         return Compiled(
             sql=compiler.string,
+            grouped_sql=grouped_sql,
             names=names,
             constants={name: bind.value for name, bind in zip(names, binds, strict=True) if not bind.required},
             encoders=[(index, encoder) for index, encoder in enumerate(encoders) if encoder],

@@ -6,10 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, CursorResult, Executable
 
-from chattodo.database.prepared import Prepared, Row, convert
-from chattodo.database.types import is_mysql
-
-ROWS_PER_INSERT = 40
+from chattodo.database.prepared import ROWS_PER_INSERT, Prepared, Row, convert
 
 
 class Transaction:
@@ -61,12 +58,10 @@ class Transaction:
         """Each row holds its values in the order of the statement's text: columns in table order, then conditions."""
         compiled = statement.compiled(self.dialect)
         batch = [convert(row, compiled.encoders) for row in rows] if compiled.encoders else list(rows)
-        # One statement for many rows is faster. PyMySQL builds its own, within the server's packet size.
-        if len(batch) >= ROWS_PER_INSERT and compiled.sql.startswith("INSERT") and not is_mysql(self.dialect):
-            sql = compiled.sql + f", {compiled.sql.rpartition(' VALUES ')[2]}" * (ROWS_PER_INSERT - 1)
-            groups = zip(*[iter(batch)] * ROWS_PER_INSERT, strict=False)
-            self.cursor.executemany(sql, (tuple(chain.from_iterable(group)) for group in groups))
-            batch = batch[len(batch) - len(batch) % ROWS_PER_INSERT :]
+        if compiled.grouped_sql and (filled := len(batch) - len(batch) % ROWS_PER_INSERT):
+            groups = (batch[start : start + ROWS_PER_INSERT] for start in range(0, filled, ROWS_PER_INSERT))
+            self.cursor.executemany(compiled.grouped_sql, (tuple(chain.from_iterable(group)) for group in groups))
+            batch = batch[filled:]
         if len(batch) == 1:  # Spares psycopg the round trips that open a pipeline.
             self.cursor.execute(compiled.sql, batch[0])
         elif batch:
