@@ -46,7 +46,7 @@ class UtcDateTime(TypeDecorator[datetime]):
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         if value is None:
             return None
-        # `replace(tzinfo=…)` takes three times as long.
+        # `replace(tzinfo=…)` takes several times as long.
         return value.astimezone(UTC) if value.tzinfo else datetime.combine(value, value.time(), UTC)
 
 
