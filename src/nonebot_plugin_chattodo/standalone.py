@@ -7,7 +7,7 @@ import click
 from alembic.util import CommandError
 from nonebot_plugin_orm import AlembicConfig, get_scoped_session, migrate
 
-from chattodo.errors import BoardError
+from chattodo.errors import BoardError, bad_settings
 from chattodo.workspace import Workspace
 from nonebot_plugin_chattodo.runtime import runtime
 
@@ -22,8 +22,7 @@ def take_over(workspace: Workspace) -> None:
     except click.ClickException as error:
         raise BoardError("schema_mismatch", f"The bot's tables differ from its models: {error.message}") from None
     except CommandError as error:
-        raise BoardError(
-            "invalid_settings",
+        raise bad_settings(
             f"This database is another NoneBot project's ({error}): load nonebot_plugin_chattodo in that project, "
             "or give the workspace a database of its own",
         ) from None
