@@ -1,6 +1,5 @@
 import pytest
 
-from chattodo.board import LATEST
 from tests.support.boards import ADA, BOB, Desk, create, delete, move, node, refused, update
 
 
@@ -97,14 +96,10 @@ def test_my_work_knows_a_person_in_any_spelling_through_edits_and_undo(store):
     def ready():
         return ids(store.my_work(BOB, "2027-01-02")["ready"])
 
-    def assign(node_id, assignee):
-        operations = [{"op": "update", "id": node_id, "fields": {"assignee": assignee}}]
-        store.mutate(desk.id, ADA, LATEST, f"assign-{node_id}", operations)
-
-    assign("given", f" {BOB.title()}")
+    desk.edit(update("given", assignee=f" {BOB.title()}"))
     assert ready() == ["made", "given"]
-    assign("made", None)
+    desk.edit(update("made", assignee=None))
     assert ready() == ["given"]
-    store.undo(desk.id, ADA, LATEST, "undo")
+    desk.undo()
     assert ready() == ["made", "given"]
     assert store.get(desk.id, BOB)["nodes"][0]["assignee"] == BOB.upper()
